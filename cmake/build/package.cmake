@@ -1,0 +1,22 @@
+# The build folder gets the same layout as an installation, so either can serve as the package.
+# The probe and the modules find each other by it.
+set(modules share/cmake/CondaCUDA)
+file(
+  GLOB_RECURSE files
+  CONFIGURE_DEPENDS
+  RELATIVE "${PROJECT_SOURCE_DIR}/cmake"
+  "${PROJECT_SOURCE_DIR}/cmake/*"
+)
+list(FILTER files EXCLUDE REGEX "^build/")
+foreach(file IN LISTS files)
+  configure_file("cmake/${file}" "${modules}/${file}" COPYONLY)
+  cmake_path(GET file PARENT_PATH folder)
+  install(FILES "cmake/${file}" DESTINATION "${modules}/${folder}")
+endforeach()
+install(TARGETS condacuda RUNTIME DESTINATION bin)
+install(FILES LICENSE docs/report.schema.json DESTINATION share/condacuda)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME "condacuda-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+include(CPack)

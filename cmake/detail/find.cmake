@@ -1,0 +1,83 @@
+# The body of find_package(CondaCUDA). It runs at file scope and under the caller's policies,
+# because enable_language needs both.
+include("${CMAKE_CURRENT_LIST_DIR}/load.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../CondaCUDAHostABI.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../CondaCUDATesting.cmake")
+
+if(CMAKE_CURRENT_FUNCTION)
+  message(
+    FATAL_ERROR
+    "find_package(CondaCUDA) was called in the function ${CMAKE_CURRENT_FUNCTION}. It enables the CUDA language, so call it at file scope or from a macro."
+  )
+endif()
+
+set(CondaCUDA_FOUND FALSE)
+set(_CondaCUDA_CALLER package)
+_condacuda_declare_settings()
+_condacuda_step(resolve)
+
+if(_CondaCUDA_OK)
+  if(_CondaCUDA_ENABLE_LANGUAGE)
+    # CMake's detection would load the driver with no time limit. An empty library stops it there.
+    file(WRITE "${CMAKE_BINARY_DIR}/CondaCUDA/no-driver/libcuda.so.1" "")
+    set(_CondaCUDA_LIBRARY_PATH "$ENV{LD_LIBRARY_PATH}")
+    string(
+      JOIN ":"
+      _CondaCUDA_BLOCKED_PATH
+      "${CMAKE_BINARY_DIR}/CondaCUDA/no-driver"
+      ${_CondaCUDA_LIBRARY_PATH}
+    )
+    set(ENV{LD_LIBRARY_PATH} "${_CondaCUDA_BLOCKED_PATH}")
+    # One plain architecture is quicker, and older CMakes refuse suffixes here that they build with.
+    set(CMAKE_CUDA_ARCHITECTURES "${_CondaCUDA_DETECTION_ARCHITECTURE}")
+    enable_language(CUDA)
+    unset(ENV{LD_LIBRARY_PATH})
+    if(_CondaCUDA_LIBRARY_PATH)
+      set(ENV{LD_LIBRARY_PATH} "${_CondaCUDA_LIBRARY_PATH}")
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${_CondaCUDA_ARCHITECTURES}")
+    set(CMAKE_CUDA_ARCHITECTURES_NATIVE "${_CondaCUDA_NATIVE}")
+    if(_CondaCUDA_IMPLICIT_LINK_DIRS)
+      set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES "${_CondaCUDA_IMPLICIT_LINK_DIRS}")
+    endif()
+    # Before 3.25.2, CMake silently passes no -std for C++20.
+    if(
+      NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION
+      AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12
+    )
+      set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+      set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+    endif()
+  endif()
+
+  find_package(CUDAToolkit QUIET)
+  if(";${_CondaCUDA_COMPONENTS};" MATCHES ";mpi;")
+    find_package(MPI QUIET COMPONENTS CXX)
+    if(NOT TARGET MPI::MPI_CXX)
+      set(_CondaCUDA_MPI_FAILED TRUE)
+      list(REMOVE_ITEM _CondaCUDA_COMPONENTS mpi)
+    endif()
+  endif()
+  _condacuda_add_targets()
+  _condacuda_step(verify)
+  if(_CondaCUDA_TRIAL_WANTED)
+    _condacuda_try_trial(_CondaCUDA_TRIAL_BUILT)
+    _condacuda_step(verify)
+    unset(_CondaCUDA_TRIAL_BUILT)
+  endif()
+  set_property(GLOBAL PROPERTY _CondaCUDA_VERIFIED TRUE)
+endif()
+
+if(_CondaCUDA_OK)
+  set(CondaCUDA_FOUND TRUE)
+  _condacuda_finish_directory_later("${CMAKE_CURRENT_SOURCE_DIR}")
+elseif(CondaCUDA_FIND_REQUIRED OR _CondaCUDA_FATAL)
+  # Left false, it would make find_package add a longer message of its own.
+  unset(CondaCUDA_FOUND)
+  message(FATAL_ERROR "${_CondaCUDA_FINDINGS}")
+else()
+  set(CondaCUDA_NOT_FOUND_MESSAGE "${_CondaCUDA_FINDINGS}")
+endif()
+if(CondaCUDA_FOUND AND NOT CondaCUDA_FIND_QUIETLY)
+  _condacuda_announce()
+endif()

@@ -1,0 +1,41 @@
+# Has the probe take one step, and sets the variables of its answer in the calling scope.
+macro(_condacuda_step step)
+  _condacuda_ask_probe(${step} _CondaCUDA_ANSWER)
+  cmake_language(EVAL CODE "${_CondaCUDA_ANSWER}")
+  unset(_CondaCUDA_ANSWER)
+endmacro()
+
+function(_condacuda_ask_probe step result)
+  if(NOT CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
+    set(
+      ${result}
+      [[
+      set(_CondaCUDA_OK FALSE)
+      set(_CondaCUDA_FINDINGS " error[unsupported-platform]: CondaCUDA works only on Linux\n fix: use find_package(CUDAToolkit) here")
+    ]]
+      PARENT_SCOPE
+    )
+    return()
+  endif()
+  _condacuda_get_probe(probe failure)
+  if(failure)
+    set(_CondaCUDA_FINDINGS " ${failure}" PARENT_SCOPE)
+    string(TOUPPER "${CondaCUDA_DEVICE_CHECK}" mode)
+    string(COMPARE EQUAL "${mode}" REQUIRED gate)
+    set(${result} "set(_CondaCUDA_OK FALSE)\nset(_CondaCUDA_FATAL ${gate})" PARENT_SCOPE)
+    return()
+  endif()
+  set(work "${CMAKE_BINARY_DIR}/CondaCUDA")
+  _condacuda_write_question("${work}/question.txt")
+  execute_process(
+    COMMAND "${probe}" internal cmake ${step} "${work}"
+    RESULT_VARIABLE status
+    ERROR_VARIABLE error
+  )
+  if(NOT status EQUAL 0)
+    file(REMOVE "${work}/report.json" "${work}/report.xml" "${work}/report.md")
+    message(FATAL_ERROR " CondaCUDA's probe failed (${status})\n ${error}")
+  endif()
+  file(READ "${work}/answer.cmake" answer)
+  set(${result} "${answer}" PARENT_SCOPE)
+endfunction()

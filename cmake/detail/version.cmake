@@ -1,0 +1,1 @@
+set(CondaCUDA_MODULE_VERSION 0.1.0)

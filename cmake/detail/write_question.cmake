@@ -1,0 +1,80 @@
+# Writes down what the probe needs to know of this configure, a "name=value" line each.
+function(_condacuda_write_question file)
+  get_property(_CondaCUDA_CONFIGURE_ID GLOBAL PROPERTY _CondaCUDA_CONFIGURE_ID)
+  if(NOT _CondaCUDA_CONFIGURE_ID)
+    file(READ /dev/urandom _CondaCUDA_CONFIGURE_ID LIMIT 16 HEX)
+    set_property(GLOBAL PROPERTY _CondaCUDA_CONFIGURE_ID "${_CondaCUDA_CONFIGURE_ID}")
+  endif()
+  get_property(_CondaCUDA_ARCHITECTURES_HELP CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
+  get_directory_property(definitions COMPILE_DEFINITIONS)
+  get_directory_property(options COMPILE_OPTIONS)
+  set(_CondaCUDA_DIRECTORY_OPTIONS ${definitions} ${options})
+  set(_CondaCUDA_REQUIRED_COMPONENTS "")
+  set(_CondaCUDA_OPTIONAL_COMPONENTS "")
+  foreach(component IN LISTS CondaCUDA_FIND_COMPONENTS)
+    if(CondaCUDA_FIND_REQUIRED_${component})
+      list(APPEND _CondaCUDA_REQUIRED_COMPONENTS "${component}")
+    else()
+      list(APPEND _CondaCUDA_OPTIONAL_COMPONENTS "${component}")
+    endif()
+  endforeach()
+
+  set(
+    patterns
+    "CondaCUDA_[A-Z_]+"
+    "_CondaCUDA_(STATE|CALLER|SEED_ENV|CONFIGURE_ID|DETECTION_KEY|TRIAL_BUILT|DIRECTORY_OPTIONS|LIBRARIES|ABI_REQUIRED|MPI_FAILED)"
+    "_CondaCUDA_(OUR_ARCHITECTURES|ARCHITECTURES_HELP|TARGET_[A-Z]+|[A-Z]+_COMPONENTS)"
+    "CMAKE_(C|CXX|CUDA|EXE_LINKER|SHARED_LINKER|MODULE_LINKER)_FLAGS(_[A-Z]+)?"
+    "CMAKE_(C|CXX|CUDA)_(COMPILER|COMPILER_LOADED|COMPILER_ARG1|COMPILER_TARGET|STANDARD|EXTENSIONS)"
+    "CMAKE_CUDA_(HOST_COMPILER|ARCHITECTURES|RUNTIME_LIBRARY)"
+    "CMAKE_(VERSION|COMMAND|GENERATOR|SOURCE_DIR|BINARY_DIR|BUILD_TYPE|SYSTEM_NAME|SYSTEM_PROCESSOR|SYSROOT|PREFIX_PATH)"
+    "CMAKE_(TOOLCHAIN_FILE|USER_MAKE_RULES_OVERRIDE|AR|RANLIB|LINKER|LINKER_TYPE|TRY_COMPILE_TARGET_TYPE|POSITION_INDEPENDENT_CODE)"
+    "CUDAToolkit_ROOT|MPI_CXX_COMPILER|CUDNN_ROOT|CUDNN_HOME|NCCL_ROOT|NCCL_HOME"
+  )
+  get_cmake_property(all VARIABLES)
+  list(FILTER all INCLUDE REGEX "^(_?CondaCUDA|CMAKE|CUD|MPI|NCCL)")
+  string(ASCII 30 line_end)
+  set(text "")
+  foreach(pattern IN LISTS patterns)
+    set(names "${all}")
+    list(FILTER names INCLUDE REGEX "^(${pattern})$")
+    foreach(name IN LISTS names)
+      string(REPLACE "\n" "${line_end}" value "${${name}}")
+      string(APPEND text "${name}=${value}\n")
+    endforeach()
+  endforeach()
+
+  # What the user would have to give again after --fresh.
+  get_cmake_property(names CACHE_VARIABLES)
+  list(
+    FILTER names
+    INCLUDE
+    REGEX
+      "^(CondaCUDA_[A-Z_]+|CUDAToolkit_ROOT|CMAKE_(TOOLCHAIN_FILE|MODULE_PATH|PREFIX_PATH|BUILD_TYPE|CUDA_COMPILER|CUDA_HOST_COMPILER))$"
+  )
+  foreach(name IN LISTS names)
+    string(APPEND text "cached:${name}=$CACHE{${name}}\n")
+  endforeach()
+
+  # An earlier find_package(CUDAToolkit) may have made these from another toolkit.
+  foreach(
+    target
+    IN
+    ITEMS
+      CUDA::cudart
+      CUDA::cudart_static
+      CUDA::cublas
+      CUDA::cufft
+      CUDA::curand
+      CUDA::cusolver
+      CUDA::cusparse
+      CUDA::nvrtc
+  )
+    if(TARGET ${target})
+      get_target_property(location ${target} IMPORTED_LOCATION)
+      string(APPEND text "resolved:${target}=${location}\n")
+    endif()
+  endforeach()
+  string(APPEND text "resolved:CUDAToolkit_INCLUDE_DIRS=${CUDAToolkit_INCLUDE_DIRS}\n")
+  file(WRITE "${file}" "${text}")
+endfunction()

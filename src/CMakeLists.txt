@@ -1,0 +1,46 @@
+# Only the headers are used: some builds of cxxopts would have us link ICU.
+add_library(condacuda_headers INTERFACE)
+foreach(package IN ITEMS cxxopts nlohmann_json)
+  find_package(${package} QUIET)
+  if(${package}_FOUND)
+    set(folders "$<TARGET_PROPERTY:${package}::${package},INTERFACE_INCLUDE_DIRECTORIES>")
+  else()
+    condacuda_conda_environment("${PROJECT_BINARY_DIR}/conda/headers" cxxopts nlohmann_json)
+    set(folders "${PROJECT_BINARY_DIR}/conda/headers/include")
+  endif()
+  target_include_directories(condacuda_headers SYSTEM INTERFACE "${folders}")
+endforeach()
+
+file(READ trial/device_query.cu device_query_source)
+file(READ trial/host_part.cpp.in host_part_source)
+configure_file(trial/sources.hpp.in trial/sources.hpp @ONLY)
+set_property(
+  DIRECTORY
+  APPEND
+  PROPERTY CMAKE_CONFIGURE_DEPENDS trial/device_query.cu trial/host_part.cpp.in
+)
+
+file(GLOB library_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
+list(REMOVE_ITEM library_sources cli/main.cpp)
+add_library(condacuda_core STATIC ${library_sources})
+target_include_directories(condacuda_core PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(condacuda_core PUBLIC CONDACUDA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(condacuda_core PUBLIC condacuda_headers ${CMAKE_DL_LIBS})
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 9)
+  target_link_libraries(condacuda_core PUBLIC stdc++fs)
+endif()
+
+add_executable(condacuda cli/main.cpp)
+target_link_libraries(condacuda PRIVATE condacuda_core)
+set_target_properties(
+  condacuda
+  PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>"
+)
+# It must start whichever libstdc++ the shell offers. Red Hat ships the static one separately.
+execute_process(
+  COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libstdc++.a
+  OUTPUT_VARIABLE static_runtime
+)
+if(IS_ABSOLUTE "${static_runtime}")
+  target_link_options(condacuda PRIVATE -static-libstdc++ -static-libgcc)
+endif()

@@ -1,0 +1,225 @@
+#include "bridge/answers.hpp"
+
+#include "flow/storage.hpp"
+#include "flow/verify.hpp"
+#include "report/report.hpp"
+#include "text/quoting.hpp"
+#include "toolkit/leaks.hpp"
+
+namespace condacuda {
+namespace {
+
+// Given a shared library by its path, CMake would put its folder on the run path itself: stubs
+// too, and with an empty entry as padding for the install step.
+Strings link_items(const Strings& libraries) {
+  Strings items;
+  for (const auto& library : libraries) {
+    if (library.empty()) continue;
+    const bool is_shared = contains(os::file_name(library), ".so");
+    items.push_back(is_shared ? "-Wl," + shell_quote(library) : library);
+  }
+  return items;
+}
+
+Strings link_options(const Request& request, const Strings& run_path) {
+  Strings options;
+  for (const auto& folder : request.run_path == RunPath::install ? run_path : Strings())
+    options.push_back("$<HOST_LINK:LINKER:-rpath=" + folder + ">");
+  // DT_RPATH beats LD_LIBRARY_PATH, and DT_RUNPATH does not.
+  if (request.run_path != RunPath::off)
+    options.emplace_back("$<HOST_LINK:LINKER:--disable-new-dtags>");
+  return options;
+}
+
+/// `env` with the variables that compilers read, as they are now, whichever shell runs the build.
+Strings pinning_launcher(const Request& request, const Plan& plan) {
+  Variables environment = plan.changed_environment(request.where.environment);
+  // CMake passes no -ccbin if project() enabled CUDA without one.
+  if (!request.wish.enabled_nvcc.empty() && request.variable("CMAKE_CUDA_HOST_COMPILER").empty()) {
+    environment["NVCC_PREPEND_FLAGS"] =
+        trim(environment["NVCC_PREPEND_FLAGS"] + " -ccbin=" + plan.host.path);
+  }
+  Strings names = include_path_variables();
+  append(names, nvcc_flag_variables());
+  Strings words{"/usr/bin/env", "-u", "NVCC_CCBIN"};
+  Strings settings;
+  for (const auto& name : names) {
+    const std::string value = trim(value_of(environment, name));
+    append(value.empty() ? words : settings,
+           value.empty() ? Strings{"-u", name} : Strings{name + "=" + value});
+  }
+  append(words, settings);
+  return words;
+}
+
+void steer_compilers(const Request& request, const Plan& plan, Script& script) {
+  const auto set_everywhere = [&](const std::string& name, const std::string& value) {
+    script.set(name, value);
+    // CMake wipes the cache if a cached compiler differs from the one in use.
+    if (request.variables.count("cached:" + name) != 0) script.set_cache(name, "FILEPATH", value);
+  };
+  if (plan.chose_cxx) {
+    script.set("CMAKE_CXX_COMPILER", plan.cxx.path);
+    const std::string cc = value_of(plan.changed_environment(request.where.environment), "CC");
+    const bool cc_named =
+        !request.variable("CMAKE_C_COMPILER").empty() || (!cc.empty() && !contains(cc, "-conda"));
+    if (const auto beside = c_compiler_beside(plan.cxx.path); !cc_named && !beside.empty())
+      script.set("CMAKE_C_COMPILER", beside);
+  }
+  if (!request.enable_language) return;
+  if (request.wish.enabled_nvcc.empty()) {
+    set_everywhere("CMAKE_CUDA_COMPILER", plan.toolkit.nvcc);
+    set_everywhere("CMAKE_CUDA_HOST_COMPILER", plan.host.path);
+  }
+  script.set_list("CMAKE_CUDA_ARCHITECTURES", plan.architectures);
+  script.set_list("_CondaCUDA_ARCHITECTURES", plan.architectures);
+  script.set_list(
+      "_CondaCUDA_OUR_ARCHITECTURES",
+      plan.architectures == plan.native && !plan.native_asked ? plan.native : Strings());
+  script.set_list("_CondaCUDA_NATIVE", plan.native);
+  script.set("_CondaCUDA_DETECTION_ARCHITECTURE", detection_architecture(plan));
+  // CMake would add the host compiler's folders, sysroot and all, to the C++ compiler's link.
+  Strings folders = plan.toolkit.stub_dirs;
+  append(folders, plan.toolkit.library_dirs);
+  script.set_list("_CondaCUDA_IMPLICIT_LINK_DIRS",
+                  plan.cxx.same_as(plan.host) ? Strings() : folders);
+}
+
+// An empty entry ends FindCUDAToolkit's search for a library that this toolkit lacks.
+void steer_find_module(const Plan& plan, Script& script) {
+  const Toolkit& toolkit = plan.toolkit;
+  Strings names{"CUDA_CUDART"};
+  script.set_cache("CUDA_CUDART", "FILEPATH", locate_library(toolkit, component_kind("cudart")));
+  for (const auto& kind : component_kinds()) {
+    if (kind.library.empty() || is_companion(kind.name)) continue;
+    names.push_back("CUDA_" + kind.name + "_LIBRARY");
+    script.set_cache(names.back(), "FILEPATH", locate_library(toolkit, kind));
+  }
+  script.set_list("_CondaCUDA_ADVANCED", names);
+  script.set_cache("CUDAToolkit_NVCC_EXECUTABLE", "FILEPATH", toolkit.nvcc);
+  script.set_cache("CUDAToolkit_BIN_DIR", "PATH", toolkit.target_dir + "/bin");
+  if (!toolkit.nvcc.empty()) return;
+  script.set("CUDAToolkit_VERSION", toolkit.version.str());
+  script.set("CUDAToolkit_VERSION_MAJOR", std::to_string(toolkit.version.major()));
+  script.set("CUDAToolkit_VERSION_MINOR", std::to_string(toolkit.version.minor()));
+}
+
+void describe_targets(const Request& request, const Plan& plan, Script& script) {
+  script.set_list("_CondaCUDA_CUDA_INCLUDE_DIRS", plan.toolkit.include_dirs);
+  script.set_list("_CondaCUDA_CUDA_LIBRARIES", link_items({plan.cxx_runtime}));
+  script.set_list("_CondaCUDA_CUDA_LINK_OPTIONS", link_options(request, plan.run_path));
+  for (const std::string kind : {"Static", "Shared"})
+    script.set_list("_CondaCUDA_RUNTIME_" + upper(kind), link_items(runtime_libraries(plan, kind)));
+  Strings found;
+  for (const auto& component : plan.components) {
+    if (!component.found) continue;
+    found.push_back(component.name);
+    const std::string prefix = "_CondaCUDA_" + component.name;
+    script.set_list(prefix + "_INCLUDE_DIRS", component.include_dirs);
+    script.set_list(prefix + "_LIBRARIES", link_items(component.libraries));
+    script.set_list(prefix + "_LINK_OPTIONS", link_options(request, component.run_path));
+  }
+  script.set_list("_CondaCUDA_COMPONENTS", found);
+  script.set_list("_CondaCUDA_BUILD_RPATH",
+                  request.run_path == RunPath::build ? plan.full_run_path() : Strings());
+}
+
+void steer_foreign_project(const Request& request, const Plan& plan, Script& script) {
+  script.set("CUDAToolkit_ROOT", plan.toolkit.target_dir);
+  Strings options = link_options(request, plan.full_run_path());
+  Strings headers;
+  for (const auto& folder : plan.toolkit.include_dirs) {
+    if (!is_system_folder(folder)) headers.push_back(folder);
+  }
+  if (!plan.cuda_home.empty()) {
+    options.push_back("$<HOST_LINK:-L" + plan.cuda_home + "/lib64>");
+    // For the old FindCUDA, and for projects' own searches for cuDNN and NCCL.
+    script.set("CUDA_TOOLKIT_ROOT_DIR", plan.cuda_home);
+    script.set("_CondaCUDA_HOME", plan.cuda_home);
+    for (const char* name : {"CUDA_HOME", "CUDA_PATH"})
+      script.set_environment(name, plan.cuda_home);
+  }
+  script.set_environment("CONDACUDA_ENV", plan.toolkit.root);
+  script.set_list("_CondaCUDA_EVERY_LINK_OPTIONS", options);
+  script.set_list("_CondaCUDA_EVERY_INCLUDE_DIRS", headers);
+}
+
+}  // namespace
+
+void write_plan(const Job& job, const Plan& plan, Script& script) {
+  const Request& request = job.request;
+  script.set_cache("_CondaCUDA_STATE", "INTERNAL", state_to_text(plan.state));
+  // A relative path would mean something else when the build tool reruns the configure.
+  if (!request.variable("cached:CondaCUDA_TARGET_MACHINES").empty())
+    script.set_cache("CondaCUDA_TARGET_MACHINES", "STRING", join(request.target_machines, ";"));
+  for (const auto& [name, value] : plan.environment_changes) script.set_environment(name, value);
+  for (const auto& [name, value] : plan.flags) {
+    if (request.variables.count(name) == 0 || request.variable(name) == value) continue;
+    script.set(name, value);
+    // Enabling a language lets the cached value through again.
+    if (request.caller == Caller::toolchain || starts_with(name, "CMAKE_CUDA_"))
+      script.set_cache(name, "STRING", value);
+  }
+  steer_compilers(request, plan, script);
+  steer_find_module(plan, script);
+  describe_targets(request, plan, script);
+  if (request.for_foreign_build) steer_foreign_project(request, plan, script);
+  if (!plan.mpi_wrapper.empty() && !request.for_foreign_build)
+    script.set_cache("MPI_CXX_COMPILER", "FILEPATH", plan.mpi_wrapper);
+  Strings run_environment;
+  for (const auto& [name, value] : plan.run_environment)
+    run_environment.push_back(name + "=" + value);
+  if (!plan.mpi_wrapper.empty()) script.set_list("CondaCUDA_RUN_ENVIRONMENT", run_environment);
+  script.set_flag("_CondaCUDA_ENABLE_LANGUAGE", request.enable_language);
+  const Strings launcher = pinning_launcher(request, plan);
+  script.set_list("_CondaCUDA_COMPILER_LAUNCHER", launcher);
+  script.set("_CondaCUDA_RULE_LAUNCHER", replace_all(shell_join(launcher), "$", "$$"));
+  Strings watched = request.target_machines;
+  add_unique(watched, plan.toolkit.nvcc);
+  // The folder's date moves whenever any tool adds or removes a package.
+  for (const auto& prefix : plan.toolkit.prefixes) watched.push_back(prefix + "/conda-meta");
+  script.set_list("_CondaCUDA_WATCHED", watched);
+}
+
+void write_results(const Plan& plan, Script& script) {
+  const auto result = [&](const std::string& name, const std::string& value) {
+    script.set("CondaCUDA_" + name, value);
+  };
+  const Version& version = plan.toolkit.version;
+  result("VERSION", version.str());
+  const Strings parts{"MAJOR", "MINOR", "PATCH"};
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    result("VERSION_" + parts[i], version.known() ? std::to_string(version.part(i)) : "");
+  result("ROOT_DIR", plan.toolkit.root);
+  result("TARGET_DIR", plan.toolkit.target_dir);
+  result("NVCC_EXECUTABLE", plan.toolkit.nvcc);
+  result("HOST_COMPILER", plan.host.path);
+  result("CXX11_ABI",
+         value_of({{"new", "1"}, {"old", "0"}}, plan.cxx.works() ? plan.cxx.string_abi : ""));
+  result("ARCHITECTURES", join(plan.architectures, ";"));
+  const Machine machine =
+      plan.survey.groups.empty() ? Machine() : plan.survey.groups.front().machine;
+  std::size_t fewest = machine.devices.size();
+  for (const auto& group : plan.survey.groups)
+    fewest = std::min(fewest, group.machine.devices.size());
+  result("DRIVER_VERSION", machine.driver_version);
+  result("DRIVER_CUDA_VERSION", machine.cuda_version.str());
+  result("DEVICE_COUNT", std::to_string(fewest));
+  script.set_flag("CondaCUDA_DEVICE_VALIDATED", plan.device_validated);
+  for (const auto& component : plan.components)
+    script.set_flag("CondaCUDA_" + component.name + "_FOUND", component.found && plan.ok());
+}
+
+void write_findings(const Findings& findings, const std::string& report, Script& script) {
+  script.set_flag("_CondaCUDA_OK", !has_error(findings));
+  Findings serious;
+  Findings notes;
+  for (const auto& finding : findings)
+    (finding.severity == Severity::note ? notes : serious).push_back(finding);
+  // CMake rewraps the lines of a message unless they are indented.
+  const std::string text = trim(render_findings(serious, false, report));
+  script.set("_CondaCUDA_FINDINGS", text.empty() ? "" : " " + replace_all(text, "\n", "\n "));
+  script.set("_CondaCUDA_NOTES", trim(render_findings(notes, false, report)));
+}
+
+}  // namespace condacuda

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "host/compiler.hpp"
+#include "host/loader.hpp"
+#include "report/finding.hpp"
+
+namespace condacuda {
+
+/// What a program built with this toolchain is linked against.
+struct LinkTarget {
+  Compiler compiler;
+  SymbolVersions provides;
+  /// The symbols of its libstdc++ and libc; only archives need them.
+  std::set<std::string> symbols;
+};
+
+/// Will this prebuilt library link with the toolchain, and agree with it on std::string?
+Findings check_linking(const Binary& binary, const Symbols& symbols, const LinkTarget& target);
+/// Will it load? The driver's libraries may be absent, since they belong to the GPU's machine.
+Findings check_loading(const Binary& binary, const LoadResult& load);
+Findings check_run_path(const Binary& binary);
+Finding unreadable_binary(const Binary& binary);
+
+}  // namespace condacuda

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "conda/manager.hpp"
+#include "toolkit/companions.hpp"
+#include "toolkit/mpi.hpp"
+
+/// A fault in a required component is an error. In an optional one it only leaves it not found.
+namespace condacuda {
+
+Finding component_missing(const Component& component, const Toolkit& toolkit,
+                          const PackageManager& manager);
+Findings check_companion(const Component& component, const CompanionFacts& facts,
+                         const Toolkit& toolkit, const PackageManager& manager);
+Findings check_mpi(const Component& component, const MpiFacts& facts, const Toolkit& toolkit,
+                   const PackageManager& manager);
+
+}  // namespace condacuda

@@ -1,0 +1,285 @@
+#include "checks/devices.hpp"
+
+#include "os/files.hpp"
+
+namespace condacuda {
+namespace {
+
+Severity unless_required(Severity severity, const DeviceExpectation& expected) {
+  return expected.required ? Severity::error : severity;
+}
+
+std::string gpu_label(const Device& device) {
+  return device.name + " (sm_" + std::to_string(device.capability) + ")";
+}
+
+std::string driver_label(const Machine& machine) {
+  return trim("driver " + machine.driver_version) + " is for CUDA " + machine.cuda_version.str();
+}
+
+Finding no_device(const std::string& cause, const DeviceExpectation& expected) {
+  Finding finding{Code::no_device,
+                  unless_required(expected.native ? Severity::warning : Severity::note, expected),
+                  cause,
+                  {}};
+  if (expected.native)
+    finding.message += "\n`native` needs a GPU, so a portable list of architectures is used";
+  if (finding.severity != Severity::note)
+    finding.fix.text =
+        "run where a GPU is visible, or reach one with CondaCUDA_LAUNCHER; to build for another "
+        "machine, use CondaCUDA_TARGET_MACHINES";
+  return finding;
+}
+
+Finding driver_too_old(const Machine& machine, const DeviceExpectation& expected,
+                       const std::string& why, const std::string& other_cure) {
+  return {Code::driver_too_old,
+          Severity::error,
+          "the driver is too old for CUDA " + expected.toolkit.release().str() + "\n" +
+              driver_label(machine) + "; " + why,
+          {other_cure + "use CUDA " + machine.cuda_version.str() +
+               " or older (`condacuda create` picks a release that fits), or update the driver",
+           {}}};
+}
+
+Finding ptx_too_new(const Machine& machine, const Device& device,
+                    const DeviceExpectation& expected) {
+  return driver_too_old(
+      machine, expected,
+      "it cannot compile this release's PTX, which is all there is for " + gpu_label(device) +
+          " (error 222)",
+      "add " + std::to_string(device.capability) + "-real to the architectures, or ");
+}
+
+Finding not_runnable(const Device& device, const DeviceExpectation& expected) {
+  return {Code::arch_not_runnable,
+          unless_required(Severity::warning, expected),
+          "the code will not run on " + gpu_label(device) + "\nnothing in " +
+              join(architecture_names(expected.architectures), ";") +
+              " fits it (error 209, no kernel image)",
+          {"add " + std::to_string(device.capability) +
+               " to CMAKE_CUDA_ARCHITECTURES or CUDAARCHS, or leave them unset",
+           {}}};
+}
+
+std::string driver_cure(int error) {
+  switch (error) {
+    case 802:
+      return "have nvidia-fabricmanager started, in the driver's own version; NVSwitch machines "
+             "need it";
+    case 803:
+      return "take any cuda-compat folder off LD_LIBRARY_PATH; if the driver was just updated, "
+             "reboot";
+    case 804:
+      return "take the cuda-compat folder off the loader's path; this GPU has no forward "
+             "compatibility";
+    case 999:
+      return "have the nvidia_uvm module reloaded (rmmod nvidia_uvm; modprobe nvidia_uvm), or "
+             "reboot";
+    default: return "see whether nvidia-smi works, and have the driver repaired";
+  }
+}
+
+/// For the errors that the driver and the runtime number alike.
+std::optional<Finding> explain_shared_error(int error, const Machine& machine,
+                                            const DeviceExpectation& expected) {
+  static const std::map<int, const char*> broken{{802, "system not ready"},
+                                                 {803, "libcuda and the kernel module differ"},
+                                                 {804, "forward compatibility not supported"},
+                                                 {999, "unknown error"}};
+  const std::string number = "error " + std::to_string(error);
+  if (error == 34) {
+    return Finding{Code::driver_stub,
+                   unless_required(Severity::warning, expected),
+                   "a stub was loaded in place of the driver (" + number +
+                       ")\nlibcuda.so.1 came from " + machine.library,
+                   {"take " + os::parent(machine.library) +
+                        " off LD_LIBRARY_PATH, or delete that link; stubs are only for linking",
+                    {}}};
+  }
+  if (error == 100)
+    return no_device("the driver sees no GPU (" + number + ")" +
+                         (machine.hint.empty() ? "" : ": " + machine.hint),
+                     expected);
+  if (error == 46 || error == 2) {
+    return Finding{Code::device_busy,
+                   unless_required(Severity::warning, expected),
+                   std::string("a GPU is ") +
+                       (error == 2 ? "out of memory" : "busy or in an exclusive mode") + " (" +
+                       number + ")",
+                   {"wait for it, or pick another with CUDA_VISIBLE_DEVICES", {}}};
+  }
+  if (broken.count(error) == 0) return std::nullopt;
+  return Finding{Code::driver_broken,
+                 Severity::error,
+                 "the driver does not work: " + number + ", " + broken.at(error) +
+                     "\nlibcuda.so.1 came from " + machine.library,
+                 {driver_cure(error), {}}};
+}
+
+Finding driver_died(const std::string& message) {
+  const bool hung = contains(message, "no answer");
+  return {Code::driver_broken,
+          Severity::error,
+          message,
+          {hung ? "see whether nvidia-smi hangs too, and if so have the GPU reset; for a slow "
+                  "machine, raise CONDACUDA_TIME_LIMIT"
+                : "look for a stray libcuda.so.1 on LD_LIBRARY_PATH; otherwise have the driver "
+                  "reinstalled",
+           {}}};
+}
+
+std::optional<Finding> check_kernel_result(const Machine& machine, const Device& device,
+                                           const DeviceExpectation& expected) {
+  const KernelResult& kernel = device.kernel;
+  if (kernel.passed()) return std::nullopt;
+  if (auto known = explain_shared_error(kernel.error, machine, expected)) return known;
+  if (kernel.error == 209 || kernel.error == 98) return not_runnable(device, expected);
+  if (kernel.error == 222) return ptx_too_new(machine, device, expected);
+  if (kernel.error == 35 || kernel.error == 36)
+    return driver_too_old(machine, expected, "the runtime refuses it (" + kernel.error_name + ")",
+                          "");
+  const bool jit = kernel.error == 218 || kernel.error == 221 || kernel.error == 223;
+  const std::string what = kernel.error == 0 ? "gave a wrong result"
+                                             : "failed with error " + std::to_string(kernel.error) +
+                                                   ", " + kernel.error_name + ",";
+  return Finding{
+      Code::kernel_failed,
+      Severity::error,
+      "the kernel " + what + " on GPU " + std::to_string(device.index) + ", " + gpu_label(device),
+      {jit ? "add " + std::to_string(device.capability) +
+                 "-real to the architectures, so that the driver need not compile PTX"
+           : "look for faults in `nvidia-smi -q`; CUDA_VISIBLE_DEVICES can leave this GPU out",
+       {}}};
+}
+
+std::optional<Finding> predict_kernel_result(const Machine& machine, const Device& device,
+                                             const DeviceExpectation& expected) {
+  if (expected.architectures.empty()) return std::nullopt;
+  const Fit fit = fit_of(expected.architectures, device.capability);
+  if (fit == Fit::none) return not_runnable(device, expected);
+  // CUDA 12.6 kept the PTX version of 12.5.
+  const Version ptx_release =
+      expected.toolkit.within({{12, 6}}) ? Version{{12, 5}} : expected.toolkit.release();
+  if (fit == Fit::ptx && machine.cuda_version < ptx_release)
+    return ptx_too_new(machine, device, expected);
+  return std::nullopt;
+}
+
+std::optional<Finding> check_needs(const Machine& machine, const DeviceExpectation& expected) {
+  const DeviceNeeds& needs = expected.needs;
+  const int wanted = std::max(needs.gpus, 1);
+  const auto fitting =
+      std::count_if(machine.devices.begin(), machine.devices.end(), [&](const Device& device) {
+        return device.capability >= needs.capability && device.memory >= needs.memory;
+      });
+  if (fitting >= wanted) return std::nullopt;
+  std::string need = count_of(static_cast<std::size_t>(wanted), "GPU");
+  if (needs.capability > 0)
+    need += " of compute capability " + capability_text(needs.capability) + " or higher";
+  if (needs.memory > 0) need += " with " + std::to_string(needs.memory >> 20U) + " MiB";
+  return Finding{
+      Code::device_insufficient,
+      unless_required(Severity::warning, expected),
+      "the build needs " + need + ", and has " + std::to_string(fitting) + "\nfound " +
+          machine.title() + "; GPU 0 has " + std::to_string(machine.devices.front().memory >> 20U) +
+          " MiB",
+      {"use a machine or an allocation that has them, or lower the CondaCUDA_MIN_ settings", {}}};
+}
+
+}  // namespace
+
+Findings check_machine(const Machine& machine, const DeviceExpectation& expected) {
+  if (!machine.failure.empty()) return {driver_died("the driver " + machine.failure)};
+  if (machine.error != 0) {
+    return {
+        explain_shared_error(machine.error, machine, expected)
+            .value_or(Finding{Code::driver_broken,
+                              Severity::error,
+                              "the driver does not start: error " + std::to_string(machine.error) +
+                                  "\nlibcuda.so.1 came from " + machine.library,
+                              {driver_cure(0), {}}})};
+  }
+  if (machine.devices.empty())
+    return {no_device("there is no NVIDIA driver (no libcuda.so.1)", expected)};
+  const bool validated = machine.validated();
+  if (!validated && machine.cuda_version.major() < expected.toolkit.major()) {
+    return {driver_too_old(machine, expected, "a driver runs no later major release", "")};
+  }
+  Findings findings;
+  if (!machine.kernel_failure.empty()) {
+    const std::string message = "the kernel's program " + machine.kernel_failure;
+    const bool died =
+        starts_with(machine.kernel_failure, "crashed") || contains(message, "no answer");
+    findings.push_back(died ? driver_died(message)
+                            : Finding{Code::kernel_failed,
+                                      Severity::error,
+                                      message,
+                                      {"check that the build folder and the toolkit can be read "
+                                       "and run where the GPU is",
+                                       {}}});
+  }
+  for (const auto& device : machine.devices) {
+    const auto finding = device.kernel.ran ? check_kernel_result(machine, device, expected)
+                                           : predict_kernel_result(machine, device, expected);
+    if (finding &&
+        !any_in(findings, [&](const Finding& told) { return told.message == finding->message; }))
+      findings.push_back(*finding);
+  }
+  if (findings.empty() && machine.cuda_version < expected.toolkit.release()) {
+    findings.push_back(
+        {Code::driver_older_minor,
+         Severity::note,
+         driver_label(machine) +
+             ", older than the toolkit: real code runs, but PTX and the newest calls may not",
+         {}});
+  }
+  if (const auto finding = check_needs(machine, expected)) findings.push_back(*finding);
+  return findings;
+}
+
+Findings check_survey(const Survey& survey, const DeviceExpectation& expected) {
+  Findings findings;
+  std::vector<Strings> places;
+  std::map<std::string, std::size_t> told;
+  for (const auto& group : survey.groups) {
+    for (const auto& finding : check_machine(group.machine, expected)) {
+      const auto [entry, is_new] = told.emplace(finding.message, findings.size());
+      if (is_new) {
+        findings.push_back(finding);
+        places.emplace_back();
+      }
+      append(places[entry->second], group.names);
+    }
+  }
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    if (!places[i].empty()) findings[i].message += "\non " + join_some(places[i], 6);
+  }
+  if (!survey.silent.empty()) {
+    findings.push_back(
+        {Code::node_silent,
+         Severity::error,
+         count_of(survey.silent.size(), "node") + " gave no answer\n" + join_some(survey.silent, 8),
+         {"check that they are up and can read the build folder, or leave them out of the "
+          "launcher's command",
+          {}}});
+  }
+  if (!survey.launcher_failure.empty()) {
+    findings.push_back(
+        {Code::launcher_failed,
+         Severity::error,
+         "the launcher " + survey.launcher_failure,
+         {"correct CondaCUDA_LAUNCHER or --launcher; it must run the command that follows it",
+          {}}});
+  }
+  return findings;
+}
+
+Finding device_not_validated() {
+  return {Code::device_not_validated,
+          Severity::error,
+          "the device check is REQUIRED, and the kernel did not pass on a GPU in this run",
+          {"cure the findings that kept it from running, or set the device check to AUTO", {}}};
+}
+
+}  // namespace condacuda

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "device/architectures.hpp"
+#include "device/machine.hpp"
+#include "report/finding.hpp"
+
+namespace condacuda {
+
+/// What each machine must have.
+struct DeviceNeeds {
+  int gpus = 0;
+  int capability = 0;
+  std::uint64_t memory = 0;
+};
+
+struct DeviceExpectation {
+  /// Makes an error of everything that keeps the kernel from passing.
+  bool required = false;
+  Version toolkit;
+  /// Empty if no device code is built, or if the project passes its own flags for it.
+  Architectures architectures;
+  /// `native` was asked for, so that having no GPU deserves a warning.
+  bool native = false;
+  DeviceNeeds needs;
+};
+
+/// The kernel's result decides where there is one; rules stand in where there is none.
+Findings check_machine(const Machine& machine, const DeviceExpectation& expected);
+/// Every machine, with the same fault on many told once.
+Findings check_survey(const Survey& survey, const DeviceExpectation& expected);
+
+/// The error with which a required check ends if nothing else stopped it. It cannot be ignored.
+Finding device_not_validated();
+
+}  // namespace condacuda

@@ -1,0 +1,69 @@
+#include "checks/host.hpp"
+
+#include "os/system.hpp"
+
+namespace condacuda {
+
+Fix host_fix(const Toolkit& toolkit, const HostGate& gate, const PackageManager& manager,
+             const Compiler& working, const std::string& named_by) {
+  if (working.works()) {
+    const std::string action = contains(named_by, "FLAGS")
+                                   ? "set -ccbin in " + named_by
+                                   : "set " + (named_by.empty() ? "CUDAHOSTCXX" : named_by);
+    return {action + " to " + working.path + " (" + working.title() + "), which works", {}};
+  }
+  const std::string limit = gate.newest_gcc > 0 ? "<" + std::to_string(gate.newest_gcc + 1) : "";
+  if (!toolkit.is_conda() || !named_by.empty()) {
+    return {"install or load a GCC" + replace_all(limit, "<", " older than ") +
+                ", and name it with " + (named_by.empty() ? "CUDAHOSTCXX" : named_by),
+            {}};
+  }
+  const std::string platform = os::processor() == "x86_64" ? "64" : os::processor();
+  return manager.install(
+      {"cuda-version=" + toolkit.version.release().str(), "gxx_linux-" + platform + limit});
+}
+
+Finding host_too_new(const Compiler& host, const Toolkit& toolkit, const HostGate& gate, Fix fix) {
+  return {Code::host_unsupported, Severity::error,
+          "CUDA " + toolkit.version.release().str() + " accepts at most " +
+              before(host.title(), " ") + " " + std::to_string(gate.limit_for(host)) + "\n" +
+              host.path + " is " + host.title(),
+          std::move(fix)};
+}
+
+Findings check_compiler_pair(const Compiler& cxx, const Compiler& host) {
+  Findings findings;
+  if (!cxx.same_as(host)) {
+    findings.push_back(
+        {Code::host_mismatch,
+         Severity::warning,
+         "two compilers will build one program\nC++: " + cxx.title() + ", " + cxx.path +
+             "\nCUDA host code: " + host.title() + ", " + host.path,
+         {"in a fresh build folder, set CXX or CMAKE_CXX_COMPILER to " + host.path, {}}});
+  }
+  if (cxx.string_abi != host.string_abi) {
+    findings.push_back(
+        {Code::cxx11_abi,
+         Severity::error,
+         ".cpp and .cu files would disagree on what a std::string is\nC++ uses the " +
+             cxx.string_abi + " ABI, and CUDA host code the " + host.string_abi + " one",
+         {"give CMAKE_CXX_FLAGS and CMAKE_CUDA_FLAGS the same -D_GLIBCXX_USE_CXX11_ABI and -stdlib",
+          {}}});
+  }
+  return findings;
+}
+
+Findings check_intrinsics(const QuickResult& result, const Compiler& host, bool may_be_used) {
+  if (result.intrinsics_error.empty()) return {};
+  const std::string cure =
+      result.intrinsics_cure.empty()
+          ? "use an older host compiler, or keep the intrinsics in .cpp files"
+          : "add to CMAKE_CUDA_FLAGS or CUDAFLAGS: " + join(result.intrinsics_cure, " ");
+  return {{Code::host_headers,
+           may_be_used ? Severity::warning : Severity::note,
+           "a .cu file that includes <immintrin.h> will not compile with this nvcc and " +
+               host.title() + "\n" + after(result.intrinsics_error, "error: "),
+           {cure, {}}}};
+}
+
+}  // namespace condacuda

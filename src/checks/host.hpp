@@ -1,0 +1,21 @@
+#pragma once
+
+#include "conda/manager.hpp"
+#include "host/compiler.hpp"
+#include "toolkit/toolkit.hpp"
+#include "trial/quick.hpp"
+
+namespace condacuda {
+
+/// How to get a host compiler: `working` if there is one, else by installing one.
+/// `named_by` is the setting that binds the present one, if any.
+Fix host_fix(const Toolkit& toolkit, const HostGate& gate, const PackageManager& manager,
+             const Compiler& working, const std::string& named_by);
+
+Finding host_too_new(const Compiler& host, const Toolkit& toolkit, const HostGate& gate, Fix fix);
+/// Two compilers in one program, or two kinds of std::string.
+Findings check_compiler_pair(const Compiler& cxx, const Compiler& host);
+/// `may_be_used` is false when the project's CUDA sources name no intrinsics header.
+Findings check_intrinsics(const QuickResult& result, const Compiler& host, bool may_be_used);
+
+}  // namespace condacuda

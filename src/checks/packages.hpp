@@ -1,0 +1,16 @@
+#pragma once
+
+#include "conda/contents.hpp"
+#include "conda/manager.hpp"
+#include "toolkit/toolkit.hpp"
+
+namespace condacuda {
+
+/// Mixed releases, missing packages, and files deleted or replaced. A fault is an error in the
+/// core and in the families that the project uses, and a warning elsewhere.
+Findings check_packages(const EnvironmentContents& contents, const Version& release,
+                        const Strings& used_families, const PackageManager& manager);
+
+Finding nvcc_missing(const Toolkit& toolkit, const PackageManager& manager);
+
+}  // namespace condacuda

@@ -1,0 +1,67 @@
+#include "checks/trial.hpp"
+
+namespace condacuda {
+namespace {
+
+struct FailureRule {
+  const char* symptom;
+  Code code;
+  const char* cause;
+  const char* cure;
+};
+
+const std::vector<FailureRule>& failure_rules() {
+  constexpr const char* other_host = "name another host compiler with CUDAHOSTCXX";
+  constexpr const char* newer_runtime =
+      "build with the environment's own compiler, or install a newer libstdcxx or sysroot in it";
+  static const std::vector<FailureRule> rules{
+      {"#error -- unsupported", Code::host_unsupported, "nvcc refuses this host compiler",
+       other_host},
+      {"exception specification is incompatible", Code::host_unsupported,
+       "this toolkit's math headers clash with the host compiler's glibc (2.41 or later)",
+       "use conda's compiler, which brings an older glibc, or CUDA 13.2 or later"},
+      {"parameter packs not expanded", Code::host_unsupported,
+       "nvcc cannot parse this host compiler's C++ library", other_host},
+      {"Unsupported gpu architecture", Code::arch_unsupported,
+       "the CUDA flags name an architecture that this nvcc lacks",
+       "take it out of CMAKE_CUDA_FLAGS, CUDAFLAGS or the NVCC_ variables"},
+      {"newer than toolkit", Code::mixed_toolkits,
+       "a device library comes from a later CUDA release than nvcc",
+       "reinstall the toolkit from one release"},
+      {"@GLIBCXX_", Code::runtime_too_old,
+       "a library needs a newer libstdc++ than this compiler links", newer_runtime},
+      {"@CXXABI_", Code::runtime_too_old,
+       "a library needs a newer libstdc++ than this compiler links", newer_runtime},
+      {"@GLIBC_", Code::runtime_too_old, "a library needs another glibc than this compiler links",
+       "use one compiler for everything: the system's, or conda's with a newer sysroot"}};
+  return rules;
+}
+
+}  // namespace
+
+Finding explain_failure(const BuildTrace& trace, const std::string& log) {
+  const std::string full = "\nfull output: " + log;
+  for (const auto& rule : failure_rules()) {
+    for (const auto& line : trace.messages) {
+      if (contains(line, rule.symptom))
+        return {rule.code,
+                Severity::error,
+                rule.cause + ("\n" + line.substr(0, 300)) + full,
+                {rule.cure, {}}};
+    }
+  }
+  const std::string error = trace.first_error();
+  if (contains(error, "/include/c++/") && contains(error, "): error")) {
+    return {Code::host_unsupported,
+            Severity::error,
+            "nvcc cannot parse this host compiler's C++ library\n" + error + full,
+            {"name an older host compiler with CUDAHOSTCXX", {}}};
+  }
+  return {
+      Code::trial_failed,
+      Severity::error,
+      "a small CUDA program does not build with this toolchain and these flags\n" + error + full,
+      {"correct what that error names; the log has the commands", {}}};
+}
+
+}  // namespace condacuda

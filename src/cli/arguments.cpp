@@ -1,0 +1,100 @@
+#include "cli/arguments.hpp"
+
+// std::regex would double the time that this file takes to compile. cxxopts' own parser takes
+// values as they are.
+#define CXXOPTS_NO_REGEX
+#include <cxxopts.hpp>
+
+#include "os/system.hpp"
+
+namespace condacuda {
+namespace {
+
+cxxopts::Options make_parser(const CommandSpec& command) {
+  cxxopts::Options parser("condacuda " + command.name, command.summary + "\n");
+  parser.custom_help(trim("[options] " + command.operands)).set_width(100);
+  for (const auto& option : command.options) {
+    if (option.value.empty()) {
+      parser.add_options()(option.name, option.help);
+    } else {
+      parser.add_options()(option.name, option.help, cxxopts::value<std::string>(), option.value);
+    }
+  }
+  parser.add_options()("h,help", "Show this help");
+  return parser;
+}
+
+}  // namespace
+
+Arguments parse_arguments(const CommandSpec& command, const Strings& words) {
+  std::vector<const char*> pointers{"condacuda"};
+  for (const auto& word : words) pointers.push_back(word.c_str());
+  Arguments arguments{{}, {}, os::environment()};
+  try {
+    const auto parsed =
+        make_parser(command).parse(static_cast<int>(pointers.size()), pointers.data());
+    for (const auto& given : parsed.arguments()) {
+      std::string& value = arguments.options[given.key()];
+      value += (value.empty() ? "" : ";") + given.value();
+    }
+    arguments.operands = parsed.unmatched();
+  } catch (const std::exception& error) {
+    Strings names;
+    for (const auto& option : command.options) names.push_back("--" + option.name);
+    names.emplace_back("--help");
+    throw UsageError(std::string(error.what()) + "\nthe options of `" + command.name + "` are " +
+                     join(names, ", "));
+  }
+  if (arguments.has("help")) return arguments;
+  if (command.operands.empty() && !arguments.operands.empty())
+    throw UsageError("`" + command.name + "` takes only options, and '" +
+                     arguments.operands.front() + "' is not one");
+  if (!command.operands.empty() && arguments.operands.empty())
+    throw UsageError("usage: condacuda " + command.name + " [options] " + command.operands);
+  return arguments;
+}
+
+std::string help_text(const CommandSpec& command) {
+  return make_parser(command).help() + "\nExamples:\n  " + join(command.examples, "\n  ") + "\n";
+}
+
+Request Arguments::request() const {
+  Variables variables{{"_CondaCUDA_REQUIRED_COMPONENTS", value("with")}};
+  for (const char* name :
+       {"ENV", "USE_VERSION", "DEVICE_CHECK", "LAUNCHER", "TARGET_MACHINES", "IGNORE", "MIN_GPUS",
+        "MIN_COMPUTE_CAPABILITY", "MIN_MEMORY", "CACHE_DIR", "RPATH"}) {
+    const std::string setting = std::string("CondaCUDA_") + name;
+    const std::string option = after(option_for_setting(setting), "--");
+    variables[setting] = has(option) ? value(option) : value_of(environment, upper(setting));
+  }
+  if (!has("env")) variables["_CondaCUDA_SEED_ENV"] = variables["CondaCUDA_ENV"];
+  return make_request(Caller::command_line, variables, environment);
+}
+
+bool Arguments::colour() const {
+  return os::output_is_terminal() && value_of(environment, "NO_COLOR").empty() &&
+         value_of(environment, "TERM") != "dumb";
+}
+
+std::vector<Option> toolkit_options() {
+  return {{"env", "NAME_OR_PATH", "A conda environment's name, or the path of any toolkit"},
+          {"cuda", "RELEASE", "The CUDA release to pick, such as 12.4"}};
+}
+
+std::vector<Option> check_options() {
+  std::vector<Option> options = toolkit_options();
+  append(options,
+         {{"with", "LIST", "Components that must be there, such as cublas,cudnn"},
+          {"device-check", "MODE", "AUTO, REQUIRED or OFF"},
+          {"launcher", "COMMAND", "Run the device check under this, such as 'srun --gres=gpu:1'"},
+          {"target-machines", "FILES", "Saved `query --json` files of the machines to build for"},
+          {"min-gpus", "N", "The least number of GPUs"},
+          {"min-compute-capability", "CC", "The least compute capability, such as 8.0"},
+          {"min-memory", "SIZE", "The least memory on each GPU, such as 16G"},
+          {"ignore", "CODES", "Findings to demote to notes"}});
+  return options;
+}
+
+Option json_option() { return {"json", "", "Print JSON"}; }
+
+}  // namespace condacuda

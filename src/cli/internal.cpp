@@ -1,0 +1,71 @@
+#include <iostream>
+
+#include "bridge/steps.hpp"
+#include "cli/commands.hpp"
+#include "device/frames.hpp"
+#include "device/local.hpp"
+#include "device/slots.hpp"
+#include "toolkit/companions.hpp"
+
+namespace condacuda {
+namespace {
+
+constexpr int skip_status = 77;
+
+/// One node's part of a launched check. It succeeds whatever it finds, or the launcher would end
+/// the other nodes.
+void answer_as_node(const std::string& kernel, const Variables& environment) {
+  const NodeIdentity node = node_identity(environment);
+  std::cout << greeting_frame(node) << std::flush;
+  Machine machine = inspect_this_machine(environment);
+  if (!kernel.empty()) run_kernel(kernel, environment, machine);
+  for (const auto& frame : answer_frames(node, machine)) std::cout << frame << std::flush;
+}
+
+/// gpu-test COUNT MODE COMMAND...
+int run_gpu_test(const Strings& words, Variables environment) {
+  const int wanted = parse_int(words.at(1)).value_or(1);
+  const Machine machine = inspect_this_machine(environment);
+  if (machine.devices.size() < static_cast<std::size_t>(wanted)) {
+    std::cout << "This test needs " << count_of(static_cast<std::size_t>(wanted), "GPU")
+              << ", and this machine has " << machine.title() << "\n";
+    // A broken driver is a failure, not a machine without GPUs.
+    const bool broken = machine.devices.empty() && has_error(check_machine(machine, {}));
+    return upper(trim(words.at(2))) == "REQUIRED" || broken ? 1 : skip_status;
+  }
+  environment["CUDA_VISIBLE_DEVICES"] = allotted_devices(wanted, environment);
+  const os::Outcome failure =
+      os::replace_process({Strings(words.begin() + 3, words.end()), environment});
+  std::cerr << words.at(3) << " " << failure.describe() << "\n";
+  return 1;
+}
+
+}  // namespace
+
+int run_internal(const Strings& words) {
+  const Variables environment = os::environment();
+  const std::string action = words.empty() ? "" : words.front();
+  if (action == "gpu-test") return run_gpu_test(words, environment);
+  if (action == "cmake") {
+    os::end_with_parent();
+    answer_cmake(words.at(1), words.at(2), environment);
+  } else if (action == "driver") {
+    std::cout << driver_answer(environment);
+  } else if (action == "node") {
+    answer_as_node(words.size() > 1 ? words[1] : "", environment);
+  } else if (action == "library") {
+    std::cout << ask_companion_library(words.at(1)) << "\n";
+  } else if (action == "mpich") {
+    auto* query = os::SharedLibrary(words.at(1)).function<int()>("MPIX_Query_cuda_support");
+    std::cout << "cuda=" << (query == nullptr ? 0 : query()) << "\n";
+  } else if (action == "gpu-slots") {
+    const std::size_t count = inspect_this_machine(environment).devices.size();
+    os::write_file(words.at(1), resource_specification(count));
+    std::cout << count;
+  } else {
+    throw UsageError("`internal` is for CondaCUDA's own use");
+  }
+  return 0;
+}
+
+}  // namespace condacuda

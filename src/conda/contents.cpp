@@ -1,0 +1,54 @@
+#include "conda/contents.hpp"
+
+#include <stdexcept>
+
+#include "conda/releases.hpp"
+#include "os/files.hpp"
+
+namespace condacuda {
+namespace {
+
+InspectedPackage inspect_package(const std::string& prefix, const Package& package) {
+  InspectedPackage inspected;
+  inspected.record.package = package;
+  try {
+    inspected.record = parse_record(package, os::read_file(package.record));
+  } catch (const std::runtime_error& error) {
+    inspected.unreadable = error.what();
+  }
+  for (const auto& file : inspected.record.files) {
+    const std::string path = prefix + "/" + file.path;
+    if (const auto size = os::file_size(path)) {
+      if (file.size && *file.size != *size) inspected.resized.push_back(file.path);
+    } else if (!os::exists(path) && os::link_target(path).empty()) {
+      // A dangling link is the fault of the package that owns its target.
+      inspected.missing.push_back(file.path);
+    }
+  }
+  return inspected;
+}
+
+}  // namespace
+
+std::string EnvironmentContents::channel() const {
+  for (const char* family : {"cuda-nvcc", "cuda-cudart"}) {
+    for (const auto& package : toolkit) {
+      if (package_family(package.record.package.name) == family &&
+          !package.record.channel.empty()) {
+        return channel_argument(package.record.channel);
+      }
+    }
+  }
+  return channel_argument("");
+}
+
+EnvironmentContents inspect_environment(const std::string& prefix) {
+  EnvironmentContents contents{prefix, installed_packages(prefix), {}};
+  for (const auto& package : contents.all) {
+    if (is_toolkit_package(package.name))
+      contents.toolkit.push_back(inspect_package(prefix, package));
+  }
+  return contents;
+}
+
+}  // namespace condacuda

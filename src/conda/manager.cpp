@@ -1,0 +1,93 @@
+#include "conda/manager.hpp"
+
+#include "os/files.hpp"
+
+namespace condacuda {
+namespace {
+
+std::string reachable_program(const std::string& kind, const Variables& environment) {
+  if (!os::find_program(kind, environment).empty()) return kind;
+  // After `shell init` the tool is a shell function, and only these variables say where it is.
+  for (const char* name : {"MAMBA_EXE", "CONDA_EXE", "PIXI_EXE"}) {
+    std::string program = value_of(environment, name);
+    if (os::file_name(program) == kind && os::is_program(program)) return program;
+  }
+  return {};
+}
+
+Strings pixi_command(const PackageManager& manager, const std::string& verb) {
+  return {manager.program.empty() ? "pixi" : manager.program, verb, "--manifest-path",
+          before(manager.prefix, "/.pixi/envs/")};
+}
+
+Strings conda_command(const PackageManager& manager, const std::string& verb,
+                      const std::string& prefix, const Strings& rest) {
+  Strings command{manager.program.empty() ? manager.kind : manager.program,
+                  verb,
+                  "-y",
+                  "-p",
+                  prefix,
+                  "-c",
+                  manager.channel};
+  append(command, rest);
+  return command;
+}
+
+}  // namespace
+
+PackageManager PackageManager::detect(const std::string& prefix, const Variables& environment) {
+  PackageManager manager;
+  manager.prefix = prefix;
+  if (contains(prefix, "/.pixi/envs/")) {
+    manager.kind = "pixi";
+    manager.program = reachable_program("pixi", environment);
+    return manager;
+  }
+  const std::string history =
+      prefix.empty() ? "" : os::read_if_present(prefix + "/conda-meta/history");
+  const std::string maker = before(before(after(history, "# cmd: "), "\n"), " -");
+  Strings kinds{"micromamba", "mamba", "conda"};
+  std::stable_partition(kinds.begin(), kinds.end(), [&](const std::string& kind) {
+    return os::file_name(before(maker, " ")) == kind;
+  });
+  for (const auto& kind : kinds) {
+    manager.program = reachable_program(kind, environment);
+    if (manager.program.empty()) continue;
+    manager.kind = kind;
+    break;
+  }
+  return manager;
+}
+
+Fix PackageManager::install(const Strings& specs) const {
+  const std::string text = "install " + join(specs, " ");
+  if (kind != "pixi") return {text, conda_command(*this, "install", prefix, specs)};
+  if (os::file_name(prefix) != "default") {
+    return {"`pixi add --feature` " + join(specs, " ") + " to a feature of the environment " +
+                os::file_name(prefix),
+            {}};
+  }
+  Strings command = pixi_command(*this, "add");
+  append(command, specs);
+  return {text, command};
+}
+
+Fix PackageManager::reinstall(const Strings& specs) const {
+  Strings command;
+  if (kind == "pixi") {
+    command = pixi_command(*this, "reinstall");
+    append(command, {"-e", os::file_name(prefix)});
+  } else {
+    command = conda_command(*this, "install", prefix, {"--force-reinstall"});
+    append(command, specs);
+  }
+  return {"reinstall " + join(specs, " "), command};
+}
+
+Strings PackageManager::create_command(const std::string& new_prefix, const Strings& specs) const {
+  Strings command = conda_command(*this, "create", new_prefix, {"--override-channels"});
+  append(command, specs);
+  return command;
+}
+
+}  // namespace condacuda

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "report/finding.hpp"
+
+namespace condacuda {
+
+/// The user's own conda tool, and the commands that change an environment with it.
+struct PackageManager {
+  /// "micromamba", "mamba", "conda" or "pixi".
+  std::string kind = "micromamba";
+  /// As the user would type it; empty if they have none.
+  std::string program;
+  /// Empty for a toolkit that is not in a conda environment.
+  std::string prefix;
+  std::string channel = "conda-forge";
+
+  /// Prefers the tool that made `prefix`, which may be empty.
+  static PackageManager detect(const std::string& prefix, const Variables& environment);
+
+  Fix install(const Strings& specs) const;
+  /// Puts back the files of packages that the tool believes to be installed.
+  Fix reinstall(const Strings& specs) const;
+  Strings create_command(const std::string& new_prefix, const Strings& specs) const;
+};
+
+}  // namespace condacuda

@@ -1,0 +1,64 @@
+#include "device/local.hpp"
+
+#include "device/driver.hpp"
+#include "device/json.hpp"
+#include "os/process.hpp"
+#include "os/system.hpp"
+
+namespace condacuda {
+namespace {
+
+// Drivers and preloaded libraries print too.
+constexpr std::string_view driver_marker = "condacuda-driver ";
+constexpr std::string_view kernel_marker = "condacuda-kernel ";
+
+}  // namespace
+
+std::string driver_answer(const Variables& environment) {
+  return std::string(driver_marker) + dump_json(ask_driver(environment)) + "\n";
+}
+
+Machine inspect_this_machine(const Variables& environment) {
+  const os::Outcome outcome =
+      os::run({{os::own_executable(), "internal", "driver"}, environment, os::Patience::driver});
+  const std::string answer = before(after(outcome.output, driver_marker), "\n");
+  if (outcome.ok() && !answer.empty()) return parse_json(answer).get<Machine>();
+  Machine machine;
+  machine.failure = outcome.describe();
+  return machine;
+}
+
+bool read_kernel_output(std::string_view output, Machine& machine) {
+  for (const auto& line : lines_of(output)) {
+    Variables fields;
+    for (const auto& field : split(after(line, kernel_marker), " "))
+      fields[before(field, "=")] = after(field, "=");
+    const auto number = [&](const char* name) {
+      return parse_int(value_of(fields, name)).value_or(-1);
+    };
+    for (auto& device : machine.devices) {
+      // "all" is a runtime that could not start.
+      if (number("device") != device.index && value_of(fields, "device") != "all") continue;
+      device.kernel = {true,
+                       number("error"),
+                       value_of(fields, "name"),
+                       std::max(number("arch"), 0),
+                       std::max(number("warp"), 0),
+                       number("correct") == 1};
+    }
+  }
+  return !any_in(machine.devices, [](const Device& device) { return !device.kernel.ran; });
+}
+
+void run_kernel(const std::string& program, const Variables& environment, Machine& machine) {
+  if (machine.devices.empty()) return;
+  const os::Outcome outcome = os::run({{program}, environment, os::Patience::driver});
+  if (read_kernel_output(outcome.output, machine) && outcome.ok()) return;
+  const Strings lines = lines_of(outcome.output);
+  machine.kernel_failure =
+      outcome.describe() + (lines.empty() || contains(lines.back(), kernel_marker)
+                                ? ""
+                                : ": " + lines.back().substr(0, 200));
+}
+
+}  // namespace condacuda

@@ -1,0 +1,39 @@
+#include "device/machine.hpp"
+
+#include <set>
+
+namespace condacuda {
+
+bool Machine::validated() const {
+  return !devices.empty() && kernel_failure.empty() &&
+         !any_in(devices, [](const Device& device) { return !device.kernel.passed(); });
+}
+
+std::string Machine::title() const {
+  if (!failure.empty()) return "a driver that " + failure;
+  if (library.empty() && devices.empty()) return "no driver";
+  std::map<std::string, int> counts;
+  for (const auto& device : devices)
+    ++counts[device.name + " (sm_" + std::to_string(device.capability) + ")"];
+  Strings parts;
+  for (const auto& [model, count] : counts) parts.push_back(std::to_string(count) + " x " + model);
+  if (parts.empty()) parts.push_back("no GPU (error " + std::to_string(error) + ")");
+  if (cuda_version.known())
+    parts.push_back(trim("driver " + driver_version) + " (CUDA " + cuda_version.str() + ")");
+  return join(parts, ", ");
+}
+
+bool Survey::validated() const {
+  return !groups.empty() && silent.empty() && launcher_failure.empty() &&
+         !any_in(groups, [](const MachineGroup& group) { return !group.machine.validated(); });
+}
+
+std::vector<int> Survey::capabilities() const {
+  std::set<int> found;
+  for (const auto& group : groups) {
+    for (const auto& device : group.machine.devices) found.insert(device.capability);
+  }
+  return {found.begin(), found.end()};
+}
+
+}  // namespace condacuda

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "flow/plan.hpp"
+
+namespace condacuda {
+
+/// Reads the target machines, and lists the GPUs here or behind the launcher.
+void list_devices(const Job& job, Plan& plan);
+/// Runs the kernel's program on every GPU that was listed.
+void run_on_devices(const Job& job, Plan& plan, const std::string& program,
+                    const Variables& environment);
+/// Records what is wrong with the machines, and closes the REQUIRED gate. True if there is no
+/// error.
+bool judge_devices(const Job& job, Plan& plan);
+
+DeviceExpectation device_expectation(const Request& request, const Plan& plan);
+
+}  // namespace condacuda

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "text/strings.hpp"
+
+namespace condacuda {
+
+struct Preset {
+  std::string name;
+  std::string title;
+  /// Empty in a portable preset.
+  std::string toolchain_file;
+  Variables cache_variables;
+};
+
+struct MergedPresets {
+  std::string text;
+  Strings added;
+  /// Names that were already taken, and so were left as they are.
+  Strings kept;
+};
+
+/// Adds configure, build, test and workflow presets to a presets file's text, which may be empty.
+/// `taken` are names in use in other files. Throws std::runtime_error on text that is not presets.
+MergedPresets merge_presets(const std::string& existing, const std::vector<Preset>& presets,
+                            Strings taken);
+
+/// The names of all presets in a file and in those that it includes.
+Strings preset_names(const std::string& path);
+
+}  // namespace condacuda

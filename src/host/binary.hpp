@@ -1,0 +1,64 @@
+#pragma once
+
+#include <set>
+
+#include "os/cache.hpp"
+#include "text/version.hpp"
+
+/// Reads ELF files and archives through binutils. Nothing here executes the file.
+namespace condacuda {
+
+/// The newest symbol version of each family: "GLIBCXX" to 3.4.30.
+using SymbolVersions = std::map<std::string, Version>;
+
+struct Binary {
+  std::string path;
+  /// Why it could not be read, if so.
+  std::string unreadable;
+  bool is_archive = false;
+  Strings needed;
+  /// Empty entries are kept: they mean the working folder.
+  Strings run_path;
+  /// DT_RUNPATH, which yields to LD_LIBRARY_PATH, rather than DT_RPATH.
+  bool weak_run_path = false;
+  /// It asks the loader to run other code, so the loader must not be asked about it.
+  bool has_audit = false;
+  SymbolVersions needs;
+  SymbolVersions provides;
+};
+
+/// Demangled, and without their versions.
+struct Symbols {
+  std::set<std::string> defined;
+  /// Those of `defined` that are not copies of templates or inline functions.
+  std::set<std::string> strong;
+  std::set<std::string> undefined;
+};
+
+/// From `readelf -d -V -W`.
+Binary parse_readelf(std::string_view output);
+/// From `nm -C`.
+Symbols parse_nm(std::string_view output);
+/// "new", "old", "libc++", or "unknown" if its interface does not show which std::string it uses.
+std::string string_abi(const Symbols& symbols);
+
+/// "GLIBCXX_3.4.32" for each family of which `provides` has only an older version.
+Strings unmet_versions(const SymbolVersions& needs, const SymbolVersions& provides);
+
+class Binutils {
+ public:
+  /// Conda's binutils have long names; `compiler`, which may be empty, leads to them.
+  Binutils(Variables environment, std::string compiler, const os::Cache& cache);
+
+  Binary describe(const std::string& path) const;
+  Symbols symbols(const std::string& path) const;
+
+ private:
+  std::string tool(const std::string& name) const;
+
+  Variables environment_;
+  std::string compiler_;
+  const os::Cache& cache_;
+};
+
+}  // namespace condacuda

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "os/cache.hpp"
+#include "text/version.hpp"
+
+namespace condacuda {
+
+struct Compiler {
+  std::string path;
+  /// CMake's name for its vendor; empty if the program does not work as a C++ compiler.
+  std::string id;
+  Version version;
+  /// The std::string that it uses under the given flags: "new", "old" or "libc++".
+  std::string string_abi;
+  /// The libraries that it links against.
+  std::string libstdcxx;
+  std::string libc;
+
+  bool works() const { return !id.empty(); }
+  /// "GCC 12.4.0".
+  std::string title() const;
+  /// One installation, though perhaps under two names.
+  bool same_as(const Compiler& other) const;
+};
+
+Compiler describe_compiler(const std::string& path, const std::string& flags,
+                           const Variables& environment, const os::Cache& cache);
+/// From the output of `-E -dM`.
+Compiler compiler_from_macros(std::string_view output);
+
+/// The program that a value such as "ccache g++" or a -ccbin folder stands for; nothing if none.
+std::string locate_compiler(const std::string& value, const Variables& environment);
+/// The C compiler that was installed with a C++ one, or nothing.
+std::string c_compiler_beside(const std::string& cxx);
+
+/// A conda environment's own C++ compilers.
+Strings compilers_in_prefix(const std::string& prefix, const std::string& processor);
+/// g++ and clang++ on PATH, then their numbered versions, newest first.
+Strings compilers_on_path(const Variables& environment);
+
+/// The newest major versions that a toolkit's crt/host_config.h lets through; 0 if it does not say.
+struct HostGate {
+  int newest_gcc = 0;
+  int newest_clang = 0;
+
+  static HostGate parse(std::string_view header);
+  /// The limit that applies to this compiler.
+  int limit_for(const Compiler& compiler) const;
+  bool admits(const Compiler& compiler) const;
+};
+
+}  // namespace condacuda

@@ -1,0 +1,35 @@
+#include "host/loader.hpp"
+
+#include "os/files.hpp"
+#include "os/system.hpp"
+
+namespace condacuda {
+
+LoadResult parse_loader_trace(std::string_view output) {
+  LoadResult result;
+  for (const auto& line : lines_of(output)) {
+    if (const auto version = line.find(": version `"); version != std::string::npos) {
+      const std::string user = after(line, "(required by ");
+      add_unique(result.version_faults,
+                 after(line.substr(0, version), ": ") + " lacks " + before(after(line, "`"), "'") +
+                     ", which " + os::file_name(user.substr(0, user.rfind(')'))) + " needs");
+    } else if (contains(line, " => ")) {
+      const std::string target = after(line, " => ");
+      result.libraries[before(line, " => ")] =
+          target == "not found" ? "" : target.substr(0, target.rfind(" (0x"));
+    } else if (starts_with(line, "/") && contains(line, " (0x")) {
+      const std::string path = line.substr(0, line.rfind(" (0x"));
+      result.libraries[os::file_name(path)] = path;
+    }
+  }
+  return result;
+}
+
+LoadResult trace_loading(const Binary& binary, Variables environment) {
+  // Given a static program, the loader would run it.
+  if (binary.needed.empty() || binary.has_audit) return {};
+  environment["LD_TRACE_LOADED_OBJECTS"] = "1";
+  return parse_loader_trace(os::run_tool({os::loader(), binary.path}, environment).output);
+}
+
+}  // namespace condacuda

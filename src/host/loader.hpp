@@ -1,0 +1,19 @@
+#pragma once
+
+#include "host/binary.hpp"
+
+namespace condacuda {
+
+/// What the system's loader would do with a file.
+struct LoadResult {
+  /// Each library's name, and the file that it resolves to; empty if there is none.
+  Variables libraries;
+  /// "libstdc++.so.6 lacks GLIBCXX_3.4.32, which libfoo.so needs".
+  Strings version_faults;
+};
+
+LoadResult parse_loader_trace(std::string_view output);
+/// Asks the system's loader, never the one that the file names. Runs none of the file's code.
+LoadResult trace_loading(const Binary& binary, Variables environment);
+
+}  // namespace condacuda

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+
+#include "text/strings.hpp"
+
+namespace condacuda::os {
+
+constexpr std::uintmax_t file_size_limit = std::uintmax_t{32} << 20U;
+
+std::string parent(const std::string& path);
+std::string file_name(const std::string& path);
+/// Whether `path` is `folder` or lies below it. Looks at the text only.
+bool is_under(const std::string& path, const std::string& folder);
+/// A path as typed (`~`, relative to `base`, a trailing slash) made absolute. Links stay.
+std::string absolute(const std::string& typed, const std::string& base, const std::string& home);
+/// With every link resolved, as far as the path exists.
+std::string real_path(const std::string& path);
+/// Where a link points, one step on; empty for anything else.
+std::string link_target(const std::string& path);
+
+bool exists(const std::string& path);
+bool is_folder(const std::string& path);
+bool is_file(const std::string& path);
+bool is_program(const std::string& path);
+bool is_writable(const std::string& path);
+std::optional<std::uintmax_t> file_size(const std::string& path);
+/// Changes when the file is edited, replaced, made or removed.
+std::string stamp(const std::string& path);
+
+/// Sorted names; none if the folder cannot be read.
+Strings names_in(const std::string& folder);
+/// The full paths of the entries whose names start with `prefix`.
+Strings paths_in(const std::string& folder, const std::string& prefix = "");
+/// The first `folder/name` that exists, or nothing.
+std::string find_in(const Strings& folders, const std::string& name);
+/// Searches PATH, unless the name holds a slash. Nothing if there is no such program.
+std::string find_program(const std::string& name, const Variables& environment);
+
+/// Throws std::runtime_error if the file cannot be read or is past the size limit.
+std::string read_file(const std::string& path);
+/// Nothing where read_file would throw.
+std::string read_if_present(const std::string& path);
+/// The `length` bytes after the first `marker` in a file of any size.
+std::string bytes_after(const std::string& path, std::string_view marker, std::size_t length);
+
+enum class Access : std::uint8_t { usual, program };
+/// Writes by rename, so that nobody sees half a file. Makes the folder. Throws on failure.
+void write_file(const std::string& path, std::string_view bytes, Access access = Access::usual);
+void append_to_file(const std::string& path, std::string_view bytes);
+void make_folder(const std::string& path);
+/// Does nothing if `path` exists.
+void make_link(const std::string& path, const std::string& target);
+void remove_tree(const std::string& path);
+
+/// An owner-only folder that is removed with its contents.
+class ScratchFolder {
+ public:
+  /// Under TMPDIR, unless `inside` is given.
+  explicit ScratchFolder(const std::string& inside = "");
+  ~ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace condacuda::os

@@ -1,0 +1,178 @@
+#include "os/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "os/files.hpp"
+#include "os/system.hpp"
+
+namespace condacuda::os {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Ending = Outcome::Ending;
+
+constexpr std::size_t output_limit = std::size_t{256} << 20U;
+
+volatile std::sig_atomic_t pending_signal = 0;
+int living_children = 0;
+
+void note_signal(int number) { pending_signal = number; }
+
+// Children have their own process groups, so a Ctrl-C reaches only us and we must pass it on.
+void handle_stop_signals(void (*handler)(int)) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(number, handler) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+}
+
+std::vector<char*> pointers_to(Strings& words) {
+  std::vector<char*> pointers;
+  for (auto& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+std::string Outcome::describe() const {
+  switch (ending) {
+    case Ending::crashed: return std::string("crashed (") + strsignal(status) + ")";
+    case Ending::timed_out: return "gave no answer in " + std::to_string(status) + " s";
+    case Ending::not_started:
+      return std::string("could not be started (") + std::strerror(status) + ")";
+    case Ending::flooded: return "printed more than 256 MiB";
+    case Ending::exited: break;
+  }
+  return "exited with status " + std::to_string(status);
+}
+
+Outcome replace_process(const Command& command) {
+  Strings arguments = command.arguments;
+  Strings settings;
+  for (const auto& [name, value] : command.environment) settings.push_back(name + "=" + value);
+  const std::string program = contains(arguments.at(0), "/")
+                                  ? arguments[0]
+                                  : find_program(arguments[0], command.environment);
+  if (program.empty()) return {Ending::not_started, ENOENT, ""};
+  execvpe(program.c_str(), pointers_to(arguments).data(), pointers_to(settings).data());
+  return {Ending::not_started, errno, ""};
+}
+
+Child::Child(const Command& command)
+    : unit_seconds_(
+          std::clamp(parse_int(value_of(command.environment, "CONDACUDA_TIME_LIMIT")).value_or(15),
+                     1, 86400)) {
+  set_patience(command.patience);
+  if (living_children++ == 0) handle_stop_signals(note_signal);
+  std::array<int, 2> output{-1, -1};
+  std::array<int, 2> failure{-1, -1};
+  int cause = 0;
+  if (pipe2(output.data(), O_CLOEXEC) == 0 && pipe2(failure.data(), O_CLOEXEC) == 0) pid_ = fork();
+  if (pid_ < 0) cause = errno;
+  if (pid_ == 0) {
+    setpgid(0, 0);
+    end_with_parent();
+    const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (nothing >= 0) dup2(nothing, STDIN_FILENO);
+    dup2(output[1], STDOUT_FILENO);
+    dup2(output[1], STDERR_FILENO);
+    cause = replace_process(command).status;
+    _exit(write(failure[1], &cause, sizeof cause) < 0 ? 126 : 127);
+  }
+  close(output[1]);
+  close(failure[1]);
+  pipe_ = output[0];
+  if (pid_ < 0 || read(failure[0], &cause, sizeof cause) > 0) {
+    stop();
+    outcome_ = {Ending::not_started, cause, ""};
+  }
+  close(failure[0]);
+}
+
+Child::~Child() {
+  stop();
+  if (pipe_ >= 0) close(pipe_);
+  if (--living_children == 0) handle_stop_signals(SIG_DFL);
+}
+
+void Child::set_patience(Patience patience) {
+  started_ = Clock::now();
+  limit_seconds_ = unit_seconds_ * static_cast<int>(patience);
+}
+
+bool Child::read_some(int milliseconds, const Listener& listener) {
+  pollfd watched{pipe_, POLLIN, 0};
+  if (poll(&watched, 1, pipe_ < 0 ? std::min(milliseconds, 1) : milliseconds) <= 0) return false;
+  std::array<char, 65536> buffer{};
+  const auto count = read(pipe_, buffer.data(), buffer.size());
+  if (count <= 0) {
+    close(pipe_);
+    pipe_ = -1;
+    return false;
+  }
+  const std::string_view bytes(buffer.data(), static_cast<std::size_t>(count));
+  if (listener) {
+    listener(bytes);
+  } else {
+    outcome_.output += bytes;
+  }
+  return true;
+}
+
+bool Child::has_ended() {
+  int status = 0;
+  if (pid_ > 0 && waitpid(pid_, &status, WNOHANG) != 0) {
+    pid_ = -1;
+    outcome_.ending = WIFSIGNALED(status) ? Ending::crashed : Ending::exited;
+    outcome_.status = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  }
+  return pid_ < 0;
+}
+
+// SIGTERM comes first so that srun can cancel its job. The waits are bounded because a process
+// stuck in the GPU driver ignores even SIGKILL.
+void Child::stop() {
+  const int group = pid_;
+  if (group < 0) return;
+  for (const int number : {SIGTERM, SIGKILL}) {
+    kill(-group, number);
+    const auto deadline = Clock::now() + std::chrono::seconds(5);
+    while (!has_ended() && Clock::now() < deadline) read_some(10, [](std::string_view) {});
+  }
+  pid_ = -1;
+}
+
+Outcome Child::wait(const Listener& listener) {
+  // A daemon that the child started may hold the pipe open, so the child's own end decides.
+  for (bool ended = has_ended(); read_some(ended ? 0 : 20, listener) || !ended;
+       ended = has_ended()) {
+    if (pending_signal != 0) break;
+    const bool late =
+        limit_seconds_ > 0 && Clock::now() - started_ > std::chrono::seconds(limit_seconds_);
+    const bool flooded = outcome_.output.size() > output_limit;
+    if (flooded || (late && !ended)) {
+      stop();
+      if (flooded) return {Ending::flooded, 0, ""};
+      return {Ending::timed_out, limit_seconds_, outcome_.output};
+    }
+  }
+  if (pending_signal != 0) throw Interrupted{pending_signal};
+  return std::move(outcome_);
+}
+
+Outcome run(const Command& command) { return Child(command).wait(); }
+
+Outcome run_tool(const Strings& arguments, Variables environment, Patience patience) {
+  environment["LC_ALL"] = "C";
+  return run({arguments, std::move(environment), patience});
+}
+
+}  // namespace condacuda::os

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+
+#include "text/strings.hpp"
+
+namespace condacuda::os {
+
+/// How long a child may take, as a multiple of CONDACUDA_TIME_LIMIT (15 s unless set).
+enum class Patience : std::uint8_t {
+  unlimited = 0,
+  question = 1,
+  driver = 4,
+  nodes = 10,
+  compiler = 40
+};
+
+struct Command {
+  Strings arguments;
+  Variables environment;
+  Patience patience = Patience::question;
+};
+
+struct Outcome {
+  enum class Ending : std::uint8_t { exited, crashed, timed_out, not_started, flooded };
+
+  Ending ending = Ending::exited;
+  /// The exit status, signal, seconds waited or errno, according to `ending`.
+  int status = 0;
+  /// Standard output and error together.
+  std::string output;
+
+  bool ok() const { return ending == Ending::exited && status == 0; }
+  /// Completes a sentence that starts with the program's name.
+  std::string describe() const;
+};
+
+/// Thrown when a signal asks us to stop while a child runs; unwinding ends every child.
+struct Interrupted {
+  int signal;
+};
+
+/// A running program with no standard input, in a process group that ends with this object.
+class Child {
+ public:
+  using Listener = std::function<void(std::string_view)>;
+
+  explicit Child(const Command& command);
+  ~Child();
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  /// With a listener, output goes to it as it comes and is not kept.
+  Outcome wait(const Listener& listener = {});
+  /// Counts the time limit from now.
+  void set_patience(Patience patience);
+
+ private:
+  bool read_some(int milliseconds, const Listener& listener);
+  bool has_ended();
+  void stop();
+
+  int pid_ = -1;
+  int pipe_ = -1;
+  int unit_seconds_;
+  int limit_seconds_ = 0;
+  std::chrono::steady_clock::time_point started_;
+  Outcome outcome_;
+};
+
+Outcome run(const Command& command);
+/// Runs a tool whose words we parse, so it must not translate them.
+Outcome run_tool(const Strings& arguments, Variables environment,
+                 Patience patience = Patience::question);
+/// Becomes the command. Returns the cause if that fails.
+Outcome replace_process(const Command& command);
+
+}  // namespace condacuda::os

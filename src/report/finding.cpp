@@ -1,0 +1,46 @@
+#include "report/finding.hpp"
+
+namespace condacuda {
+
+const Strings& code_names() {
+  static const Strings names{
+      "invalid-setting",     "unsupported-platform", "unsupported-path",   "cache-unusable",
+      "toolkit-not-found",   "toolkit-conflict",     "toolkit-ambiguous",  "toolkit-version",
+      "nvcc-missing",        "nvcc-broken",          "stale-build",        "mixed-packages",
+      "package-damaged",     "record-unreadable",    "mixed-toolkits",     "environment-leak",
+      "component-missing",   "component-mismatch",   "mpi-not-cuda-aware", "host-missing",
+      "host-unsupported",    "host-mismatch",        "host-headers",       "cxx11-abi",
+      "runtime-too-old",     "run-path-unsafe",      "library-not-found",  "file-unreadable",
+      "arch-unsupported",    "arch-not-runnable",    "no-device",          "driver-stub",
+      "driver-too-old",      "driver-older-minor",   "driver-broken",      "device-busy",
+      "device-insufficient", "device-not-validated", "kernel-failed",      "launcher-failed",
+      "node-silent",         "create-failed",        "trial-failed"};
+  return names;
+}
+
+std::string name_of(Code code) { return code_names().at(static_cast<std::size_t>(code)); }
+
+std::string name_of(Severity severity) {
+  return Strings{"error", "warning", "note"}.at(static_cast<std::size_t>(severity));
+}
+
+bool has_error(const Findings& findings) {
+  return any_in(findings,
+                [](const Finding& finding) { return finding.severity == Severity::error; });
+}
+
+void demote(Findings& findings, const Strings& ignored_codes) {
+  for (auto& finding : findings) {
+    if (is_one_of(name_of(finding.code), ignored_codes)) finding.severity = Severity::note;
+  }
+}
+
+Stop::Stop(Code code, std::string message, Fix fix)
+    : finding{code, Severity::error, std::move(message), std::move(fix)} {}
+
+Stop invalid_setting(const std::string& setting, const std::string& value,
+                     const std::string& valid) {
+  return {Code::invalid_setting, setting + " cannot be '" + value + "'", {"use " + valid, {}}};
+}
+
+}  // namespace condacuda

@@ -1,0 +1,67 @@
+#include "report/json.hpp"
+
+#include "os/files.hpp"
+
+namespace condacuda {
+
+void to_json(Json& json, const Finding& finding) {
+  json["code"] = name_of(finding.code);
+  json["severity"] = name_of(finding.severity);
+  json["message"] = finding.message;
+  json["fix"]["text"] = finding.fix.text;
+  if (!finding.fix.command.empty()) json["fix"]["command"] = finding.fix.command;
+}
+
+void from_json(const Json& json, Finding& finding) {
+  const auto code = json.at("code").get<std::string>();
+  const auto known = std::find(code_names().begin(), code_names().end(), code);
+  if (known == code_names().end()) throw std::runtime_error("unknown finding code '" + code + "'");
+  finding.code = static_cast<Code>(known - code_names().begin());
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+    if (json.at("severity") == name_of(severity)) finding.severity = severity;
+  }
+  json.at("message").get_to(finding.message);
+  json.at("fix").at("text").get_to(finding.fix.text);
+  finding.fix.command = json.at("fix").value("command", Strings());
+}
+
+Json report_json(const Report& report, const Json& facts) {
+  Json json;
+  json["schema"] = report_schema;
+  json["ok"] = report.ok();
+  json["condacuda"] = CONDACUDA_VERSION;
+  for (const auto& fact : facts.items()) json[fact.key()] = fact.value();
+  json["device_validated"] = report.device_validated;
+  json["summary"] = report.summary;
+  json["findings"] = report.findings;
+  return json;
+}
+
+Report report_from_json(const Json& json) {
+  return {json.at("summary").get<Strings>(), json.at("findings").get<Findings>(),
+          json.at("device_validated").get<bool>()};
+}
+
+Json read_report_file(const std::string& path) {
+  const Fix save_again{"save it again with `condacuda query --json`", {}};
+  Json json;
+  try {
+    json = parse_json(os::read_file(path));
+  } catch (const std::runtime_error& error) {
+    throw Stop(Code::file_unreadable, path + " is not a CondaCUDA report\n" + error.what(),
+               save_again);
+  }
+  if (!json.is_object() || !json["schema"].is_number_integer()) {
+    throw Stop(Code::file_unreadable, path + " is not a CondaCUDA report\nit has no schema number",
+               save_again);
+  }
+  if (json["schema"] != report_schema) {
+    throw Stop(Code::file_unreadable,
+               path + " has schema " + dump_json(json["schema"]) + ", and this CondaCUDA reads " +
+                   std::to_string(report_schema),
+               {"update CondaCUDA, or save the file again with this version", {}});
+  }
+  return json;
+}
+
+}  // namespace condacuda

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "os/cache.hpp"
+#include "toolkit/components.hpp"
+
+/// What cuDNN and NCCL say about themselves.
+namespace condacuda {
+
+/// Any of these may be unknown.
+struct CompanionFacts {
+  Version header;
+  Version library;
+  Version built_for;
+};
+
+/// `can_load` is false in a cross build.
+CompanionFacts describe_companion(const Component& component, bool can_load,
+                                  const Variables& environment, const os::Cache& cache);
+
+/// Loads the library into this process, so it runs in a child: "version=9.10.2 cuda=12.9".
+std::string ask_companion_library(const std::string& path);
+
+/// The version that `#define <prefix>MAJOR` and its siblings spell.
+Version header_version(std::string_view header, const std::string& prefix);
+
+}  // namespace condacuda

@@ -1,0 +1,184 @@
+#include "toolkit/components.hpp"
+
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "report/finding.hpp"
+
+namespace condacuda {
+namespace {
+
+std::vector<ComponentKind> make_component_kinds() {
+  // These come both shared and static.
+  std::vector<ComponentKind> paired{
+      {"cudart", "cudart", "cuda_runtime.h", "cuda-cudart", {}},
+      {"cublas", "cublas", "cublas_v2.h", "libcublas", {"cublasLt"}},
+      {"cublasLt", "cublasLt", "cublasLt.h", "libcublas", {}},
+      {"cufft", "cufft", "cufft.h", "libcufft", {}},
+      {"cufftw", "cufftw", "cufftw.h", "libcufft", {"cufft"}},
+      {"curand", "curand", "curand.h", "libcurand", {}},
+      {"cusolver",
+       "cusolver",
+       "cusolverDn.h",
+       "libcusolver",
+       {"cusolver_lapack", "cusolver_metis", "cublas", "cublasLt", "cusparse", "nvJitLink"}},
+      {"cusparse", "cusparse", "cusparse.h", "libcusparse", {"nvJitLink"}},
+      {"cuFile", "cufile", "cufile.h", "libcufile", {}},
+      {"cuFile_rdma", "cufile_rdma", "cufile.h", "libcufile", {"cuFile"}},
+      {"cupti", "cupti", "cupti.h", "cuda-cupti", {}},
+      {"nvperf_host", "nvperf_host", "nvperf_host.h", "cuda-cupti", {}},
+      {"nvjpeg", "nvjpeg", "nvjpeg.h", "libnvjpeg", {}},
+      {"nvJitLink", "nvJitLink", "nvJitLink.h", "libnvjitlink", {"nvptxcompiler"}},
+      {"nvfatbin", "nvfatbin", "nvFatbin.h", "libnvfatbin", {}},
+      {"nvrtc", "nvrtc", "nvrtc.h", "cuda-nvrtc", {"nvrtc_builtins", "nvptxcompiler"}},
+      {"nvrtc_builtins", "nvrtc-builtins", "", "cuda-nvrtc", {}},
+      {"nppc", "nppc", "nppcore.h", "libnpp", {}}};
+  for (const char* name : {"nppial", "nppicc", "nppidei", "nppif", "nppig", "nppim", "nppist",
+                           "nppisu", "nppitc", "npps"}) {
+    paired.push_back({name, name, "nppcore.h", "libnpp", {"nppc"}});
+  }
+  std::vector<ComponentKind> kinds;
+  for (const auto& kind : paired) {
+    kinds.push_back({kind.name, "lib" + kind.library + ".so", kind.header, kind.package + "-dev",
+                     kind.depends});
+    Strings depends;
+    for (const auto& name : kind.depends) depends.push_back(name + "_static");
+    depends.emplace_back("culibos");
+    kinds.push_back({kind.name + "_static", "lib" + kind.library + "_static.a", kind.header,
+                     kind.package + "-static", depends});
+  }
+  append(kinds,
+         {{"cuda_driver", "libcuda.so", "cuda.h", "cuda-driver-dev", {}},
+          {"nvml", "libnvidia-ml.so", "nvml.h", "cuda-nvml-dev", {}},
+          {"nvml_static", "libnvidia-ml.a", "nvml.h", "cuda-nvml-dev", {}},
+          {"nvtx3", "", "nvtx3/nvToolsExt.h", "cuda-nvtx-dev", {}},
+          {"nvToolsExt", "libnvToolsExt.so", "", "cuda-nvtx-dev", {}},
+          {"nvperf_target", "libnvperf_target.so", "", "cuda-cupti-dev", {}},
+          {"pcsamplingutil", "libpcsamplingutil.so", "", "cuda-cupti-dev", {}},
+          {"cudla", "libcudla.so", "cudla.h", "libcudla-dev", {}},
+          {"OpenCL", "libOpenCL.so", "", "cuda-opencl-dev", {}},
+          {"culibos", "libculibos.a", "", "cuda-culibos-static", {}},
+          {"cufft_static_nocallback",
+           "libcufft_static_nocallback.a",
+           "cufft.h",
+           "libcufft-static",
+           {"culibos"}},
+          {"cusolver_lapack_static", "libcusolver_lapack_static.a", "", "libcusolver-static", {}},
+          {"cusolver_metis_static", "libcusolver_metis_static.a", "", "libcusolver-static", {}},
+          {"nvptxcompiler_static",
+           "libnvptxcompiler_static.a",
+           "nvPTXCompiler.h",
+           "cuda-nvcc-impl",
+           {}},
+          {"cudnn", "libcudnn.so", "cudnn.h", "cudnn", {}},
+          {"nccl", "libnccl.so", "nccl.h", "nccl", {}},
+          {"mpi", "", "", "openmpi", {}}});
+  return kinds;
+}
+
+const ComponentKind* kind_named(const std::string& name) {
+  for (const auto& kind : component_kinds()) {
+    if (kind.name.size() == name.size() && lower(kind.name) == lower(name)) return &kind;
+  }
+  return nullptr;
+}
+
+std::string library_in(const Strings& folders, const std::string& name, bool by_soname) {
+  std::string path = os::find_in(folders, name);
+  // Wheels cannot hold links, so they have libcudart.so.13 and no libcudart.so.
+  for (const auto& folder : path.empty() && by_soname ? folders : Strings()) {
+    const Strings versioned = os::paths_in(folder, name + ".");
+    if (!versioned.empty()) return versioned.front();
+  }
+  return path;
+}
+
+Component locate_companion(const Toolkit& toolkit, const ComponentKind& kind,
+                           const Strings& elsewhere) {
+  Strings prefixes = toolkit.companion_dirs;
+  prefixes.push_back(toolkit.target_dir);
+  append(prefixes, elsewhere);
+  Component component;
+  for (const auto& prefix : prefixes) {
+    const std::string triplet = "/" + os::processor() + "-linux-gnu";
+    component.header =
+        os::find_in({prefix + "/include", prefix + "/include" + triplet}, kind.header);
+    const std::string library = library_in(
+        {prefix + "/lib", prefix + "/lib64", prefix + "/lib" + triplet}, kind.library, true);
+    if (component.header.empty() || library.empty()) continue;
+    component.found = true;
+    component.libraries = {library};
+    const std::string headers = os::real_path(os::parent(component.header));
+    const std::string folder = os::real_path(os::parent(library));
+    if (!is_one_of(headers, toolkit.include_dirs) && !is_system_folder(headers))
+      component.include_dirs = {headers};
+    if (!is_one_of(folder, toolkit.library_dirs) && !is_system_folder(folder))
+      component.run_path = {folder};
+    break;
+  }
+  return component;
+}
+
+}  // namespace
+
+const std::vector<ComponentKind>& component_kinds() {
+  static const std::vector<ComponentKind> kinds = make_component_kinds();
+  return kinds;
+}
+
+const ComponentKind& component_kind(const std::string& name) {
+  if (const ComponentKind* kind = kind_named(name)) return *kind;
+  Strings names;
+  for (const auto& kind : component_kinds()) {
+    if (!contains(kind.name, "_static")) names.push_back(kind.name);
+  }
+  throw invalid_setting("a component", name,
+                        "one of " + join(names, ", ") + "; most also come as NAME_static");
+}
+
+bool is_companion(const std::string& name) { return name == "cudnn" || name == "nccl"; }
+
+std::string locate_library(const Toolkit& toolkit, const ComponentKind& kind) {
+  if (kind.library.empty()) return {};
+  const std::string path = library_in(toolkit.library_dirs, kind.library, toolkit.layout == "pip");
+  return path.empty() ? os::find_in(toolkit.stub_dirs, kind.library) : path;
+}
+
+Component locate_component(const Toolkit& toolkit, const ComponentKind& kind,
+                           const Strings& elsewhere) {
+  Component component;
+  if (is_companion(kind.name)) {
+    component = locate_companion(toolkit, kind, elsewhere);
+  } else {
+    if (!kind.header.empty()) component.header = os::find_in(toolkit.include_dirs, kind.header);
+    add_unique(component.libraries, locate_library(toolkit, kind));
+    component.found = kind.header.empty() == component.header.empty() &&
+                      kind.library.empty() == component.libraries.empty();
+    // Which helpers exist varies with the release, so the trial link judges what is lacking.
+    for (const auto& name : kind.depends) {
+      if (const ComponentKind* helper = kind_named(name))
+        add_unique(component.libraries, locate_library(toolkit, *helper));
+    }
+  }
+  component.name = kind.name;
+  return component;
+}
+
+bool is_cuda_library(const std::string& path) {
+  const std::string name = os::file_name(path);
+  const std::string stem = before(name, ".") + (ends_with(name, ".a") ? ".a" : ".so");
+  if (is_one_of(stem, {"libcuda.so", "libnvidia-ml.so", "libOpenCL.so"}) ||
+      !(contains(name, ".so") || ends_with(name, ".a")))
+    return false;
+  return stem == "libcudadevrt.a" || starts_with(stem, "libcudnn_") ||
+         any_in(component_kinds(), [&](const ComponentKind& kind) { return kind.library == stem; });
+}
+
+bool is_cuda_header(const std::string& path) {
+  const std::string name = os::file_name(path);
+  return is_one_of(name,
+                   {"cuda_runtime_api.h", "driver_types.h", "cuda_fp16.h", "cudnn_version.h"}) ||
+         ends_with(path, "/crt/host_config.h") || ends_with(path, "/nv/target") ||
+         any_in(component_kinds(), [&](const ComponentKind& kind) { return kind.header == name; });
+}
+
+}  // namespace condacuda

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "toolkit/toolkit.hpp"
+
+namespace condacuda {
+
+struct ComponentKind {
+  /// FindCUDAToolkit's name for it.
+  std::string name;
+  /// The library's file name; empty for one that is only headers.
+  std::string library;
+  std::string header;
+  /// The conda package that brings it.
+  std::string package;
+  Strings depends;
+};
+
+/// Every component: the toolkit's libraries, then cudnn, nccl and mpi.
+const std::vector<ComponentKind>& component_kinds();
+/// In any letter case. Throws Stop, with the valid names, for an unknown one.
+const ComponentKind& component_kind(const std::string& name);
+/// cuDNN and NCCL ship apart from the toolkit, and only their CUDA major has to match it.
+bool is_companion(const std::string& name);
+
+struct Component {
+  std::string name;
+  bool required = true;
+  bool found = false;
+  std::string header;
+  /// Its own library first, then those that it needs.
+  Strings libraries;
+  /// Folders that the toolkit's own do not cover.
+  Strings include_dirs;
+  Strings run_path;
+  std::string version;
+};
+
+/// The file to link, or nothing. Never from outside the toolkit.
+std::string locate_library(const Toolkit& toolkit, const ComponentKind& kind);
+/// `elsewhere` are further prefixes in which to look for a companion.
+Component locate_component(const Toolkit& toolkit, const ComponentKind& kind,
+                           const Strings& elsewhere);
+
+/// Whether a file is one of CUDA's libraries, by its name. The driver's are not.
+bool is_cuda_library(const std::string& path);
+bool is_cuda_header(const std::string& path);
+
+}  // namespace condacuda

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "toolkit/components.hpp"
+
+namespace condacuda {
+
+struct HomeRecipe {
+  Toolkit toolkit;
+  std::string host_compiler;
+  /// cuDNN and NCCL, to appear among the toolkit's own files.
+  std::vector<Component> companions;
+  /// A libstdc++ that links must use in place of the compiler's, if any.
+  std::string cxx_runtime;
+  Strings run_path;
+  /// Where MPI's programs are, if it is in use. That folder on PATH would hide much else.
+  std::string mpi_programs;
+};
+
+/// A folder of links in the classic layout (bin, include, lib64, lib64/stubs, nvvm), whose nvcc
+/// supplies the host compiler and the run path. Made under `homes`, and named after its contents.
+std::string make_cuda_home(const HomeRecipe& recipe, const std::string& homes);
+
+/// Linker flags for a run path that beats LD_LIBRARY_PATH, in the form both GCC and nvcc take.
+Strings run_path_flags(const Strings& run_path);
+
+}  // namespace condacuda

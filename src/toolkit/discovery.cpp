@@ -1,0 +1,96 @@
+#include "toolkit/discovery.hpp"
+
+#include <set>
+
+#include "conda/environments.hpp"
+#include "os/files.hpp"
+
+namespace condacuda {
+namespace {
+
+class Collector {
+ public:
+  explicit Collector(const Surroundings& where) : where_(where) {}
+
+  void look(const std::string& path, const std::string& source) {
+    if (path.empty()) return;
+    const std::string full =
+        os::absolute(path, where_.working_folder, value_of(where_.environment, "HOME"));
+    if (auto toolkit = toolkit_at(full, where_.environment, where_.processor))
+      add({std::move(*toolkit), source});
+  }
+
+  void add(Candidate candidate) {
+    if (roots_.insert(candidate.toolkit.root).second) found_.push_back(std::move(candidate));
+  }
+
+  std::vector<Candidate> take() { return std::move(found_); }
+
+ private:
+  const Surroundings& where_;
+  std::set<std::string> roots_;
+  std::vector<Candidate> found_;
+};
+
+Strings newest_first(const std::string& folder, const std::string& prefix) {
+  Strings paths = os::paths_in(folder, prefix);
+  const auto version = [&](const std::string& path) {
+    return Version::parse_prefix(os::file_name(path).substr(prefix.size()));
+  };
+  std::stable_sort(paths.begin(), paths.end(), [&](const std::string& a, const std::string& b) {
+    return version(b) < version(a);
+  });
+  return paths;
+}
+
+}  // namespace
+
+std::optional<Candidate> active_toolkit(const Surroundings& where) {
+  const Variables& environment = where.environment;
+  Collector collector(where);
+  const bool package_build = in_conda_build(environment);
+  if (package_build) {
+    for (const char* name : {"BUILD_PREFIX", "PREFIX"})
+      collector.look(value_of(environment, name), "the conda package build");
+  } else {
+    collector.look(active_environment(environment), "the active environment");
+    collector.look(value_of(environment, "VIRTUAL_ENV"), "the active Python environment");
+  }
+  const auto found = collector.take();
+  if (found.empty()) return std::nullopt;
+  return found.front();
+}
+
+std::vector<Candidate> ambient_toolkits(const Surroundings& where) {
+  Collector collector(where);
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
+    for (const auto& path : split(value_of(where.environment, name), ":;"))
+      collector.look(path, name);
+  }
+  for (const auto& folder : split(value_of(where.environment, "PATH"), ":"))
+    collector.look(folder + "/nvcc", "nvcc on PATH");
+  const std::string& top = where.system_root;
+  Strings usual{top + "/usr/local/cuda", top + "/opt/cuda", top + "/usr/bin/nvcc"};
+  append(usual, newest_first(top + "/usr/local", "cuda-"));
+  for (const auto& sdk : newest_first(top + "/opt/nvidia/hpc_sdk/Linux_" + where.processor, ""))
+    append(usual, newest_first(sdk + "/cuda", "1"));
+  for (const auto& path : usual) collector.look(path, "the system's usual places");
+  return collector.take();
+}
+
+std::vector<Candidate> environment_toolkits(const Surroundings& where) {
+  Collector collector(where);
+  for (const auto& [name, prefix] : known_environments(where.environment, where.project))
+    collector.look(prefix, "environment " + name);
+  return collector.take();
+}
+
+std::vector<Candidate> all_toolkits(const Surroundings& where) {
+  Collector collector(where);
+  if (auto active = active_toolkit(where)) collector.add(std::move(*active));
+  for (auto& candidate : ambient_toolkits(where)) collector.add(std::move(candidate));
+  for (auto& candidate : environment_toolkits(where)) collector.add(std::move(candidate));
+  return collector.take();
+}
+
+}  // namespace condacuda

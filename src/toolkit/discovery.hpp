@@ -1,0 +1,33 @@
+#pragma once
+
+#include "toolkit/toolkit.hpp"
+
+namespace condacuda {
+
+/// Where to look from.
+struct Surroundings {
+  Variables environment;
+  /// What relative paths are relative to.
+  std::string working_folder;
+  std::string project;
+  /// The processor that the code is for.
+  std::string processor;
+  /// Above usr/local and opt.
+  std::string system_root;
+};
+
+struct Candidate {
+  Toolkit toolkit;
+  /// How it was found: "CUDA_HOME", "the active environment".
+  std::string source;
+};
+
+std::optional<Candidate> active_toolkit(const Surroundings& where);
+/// From CUDA_HOME, CUDA_PATH, PATH and the system's usual places, in that order.
+std::vector<Candidate> ambient_toolkits(const Surroundings& where);
+/// In every conda environment, active or not.
+std::vector<Candidate> environment_toolkits(const Surroundings& where);
+/// All of the above, each once.
+std::vector<Candidate> all_toolkits(const Surroundings& where);
+
+}  // namespace condacuda

@@ -1,0 +1,181 @@
+#include "toolkit/toolkit.hpp"
+
+#include "conda/environments.hpp"
+#include "conda/packages.hpp"
+#include "os/files.hpp"
+#include "toolkit/nvcc.hpp"
+
+namespace condacuda {
+namespace {
+
+void add_folder(Strings& folders, const std::string& folder) {
+  if (os::is_folder(folder)) add_unique(folders, os::real_path(folder));
+}
+
+std::string target_folder(const std::string& root, const std::string& processor) {
+  Strings names{processor + "-linux"};
+  // Arm servers use "sbsa"; Jetson uses "aarch64" before CUDA 13.
+  if (processor == "aarch64") names.emplace_back("sbsa-linux");
+  for (const auto& name : names) {
+    std::string folder = root + "/targets/" + name;
+    if (os::is_folder(folder + "/include") || os::is_folder(folder + "/lib")) return folder;
+  }
+  return root;
+}
+
+void add_tree(Toolkit& toolkit, const std::string& folder) {
+  add_folder(toolkit.include_dirs, folder + "/include");
+  add_folder(toolkit.include_dirs, folder + "/include/cccl");
+  for (const char* name : {"/lib64", "/lib"}) add_folder(toolkit.library_dirs, folder + name);
+}
+
+void find_stubs(Toolkit& toolkit) {
+  for (const auto& folder : toolkit.library_dirs) add_folder(toolkit.stub_dirs, folder + "/stubs");
+}
+
+/// E/targets/x86_64-linux/lib/stubs is a folder of E.
+std::string enclosing_root(std::string folder) {
+  const Strings inner{"bin", "include", "lib", "lib64", "stubs", "nvvm", "targets", "cccl"};
+  while (!is_conda_prefix(folder) && (is_one_of(os::file_name(folder), inner) ||
+                                      os::file_name(os::parent(folder)) == "targets")) {
+    folder = os::parent(folder);
+  }
+  return folder;
+}
+
+/// The wheels' toolkit in a Python environment, or the newest in a release of the HPC SDK.
+std::string nested_nvcc(const std::string& folder) {
+  Strings roots = os::paths_in(folder + "/cuda", "1");
+  for (const auto& python : os::paths_in(folder + "/lib", "python3"))
+    append(roots, os::paths_in(python + "/site-packages/nvidia", "cu1"));
+  append(roots, os::paths_in(folder + "/nvidia", "cu1"));
+  std::reverse(roots.begin(), roots.end());
+  return os::find_in(roots, "bin/nvcc");
+}
+
+Version recorded_version(const Toolkit& toolkit) {
+  if (toolkit.is_conda()) {
+    const auto packages = installed_packages(toolkit.root);
+    for (const char* name :
+         {"cuda-nvcc-tools", "cuda-nvcc", "cuda-cudart-dev", "cuda-cudart", "cudatoolkit"}) {
+      if (const auto package = find_package(packages, name))
+        return Version::parse_prefix(package->version);
+    }
+  }
+  const std::string header = os::find_in(toolkit.include_dirs, "cuda_runtime_api.h");
+  const std::string code =
+      trim(before(os::bytes_after(header, "#define CUDART_VERSION", 16), "\n"));
+  return Version::from_cuda_code(parse_int(code).value_or(0));
+}
+
+Toolkit laid_out(const std::string& home, const std::string& nvcc, const std::string& processor) {
+  Toolkit toolkit;
+  toolkit.root = home;
+  toolkit.nvcc = nvcc;
+  toolkit.layout = "classic";
+  toolkit.target_dir = target_folder(home, processor);
+  if (ends_with(home, "/lib/nvidia-cuda-toolkit")) {
+    toolkit.layout = "debian";
+    toolkit.root = toolkit.target_dir = os::parent(os::parent(home));
+    add_folder(toolkit.include_dirs, toolkit.root + "/include");
+    add_folder(toolkit.library_dirs,
+               toolkit.root + "/lib/" + replace_all(processor, "ppc", "powerpc") + "-linux-gnu");
+    return toolkit;
+  }
+  add_tree(toolkit, toolkit.target_dir);
+  add_tree(toolkit, home + "/extras/CUPTI");
+  const std::string sdk = os::parent(os::parent(home));
+  if (ends_with(home, "/pkgs/cuda-toolkit") && is_conda_prefix(sdk)) {
+    toolkit.layout = "cudatoolkit";
+    toolkit.root = sdk;
+    add_folder(toolkit.library_dirs, sdk + "/lib");
+  } else if (is_conda_prefix(home)) {
+    toolkit.layout = toolkit.target_dir == home ? "conda-flat" : "conda";
+    if (!os::paths_in(home + "/conda-meta", "cudatoolkit-").empty() && toolkit.target_dir == home)
+      toolkit.layout = "cudatoolkit";
+  } else if (os::file_name(os::parent(home)) == "nvidia" &&
+             starts_with(os::file_name(home), "cu1")) {
+    toolkit.layout = "pip";
+    for (const char* name : {"/cudnn", "/nccl"})
+      add_folder(toolkit.companion_dirs, os::parent(home) + name);
+  } else if (os::is_folder(sdk + "/math_libs/" + os::file_name(home))) {
+    toolkit.layout = "hpc-sdk";
+    add_tree(toolkit, target_folder(sdk + "/math_libs/" + os::file_name(home), processor));
+    add_folder(toolkit.companion_dirs, sdk + "/comm_libs/" + os::file_name(home) + "/nccl");
+  }
+  if (is_conda_prefix(toolkit.root)) toolkit.companion_dirs = toolkit.prefixes = {toolkit.root};
+  return toolkit;
+}
+
+}  // namespace
+
+bool is_system_folder(const std::string& folder) {
+  const std::string name = os::file_name(folder);
+  const std::string plain = contains(name, "-linux-gnu") ? os::parent(folder) : folder;
+  return is_one_of(plain, {"/usr/include", "/usr/local/include", "/lib", "/lib64", "/usr/lib",
+                           "/usr/lib64", "/usr/local/lib"});
+}
+
+bool Toolkit::has_headers() const { return !os::find_in(include_dirs, "cuda_runtime.h").empty(); }
+
+bool Toolkit::owns(const std::string& path) const {
+  // Not all that is under the root: conda's base holds other environments, and /usr holds
+  // /usr/local.
+  Strings folders{root + "/bin", root + "/nvvm", root + "/targets",
+                  root + "/lib/nvidia-cuda-toolkit", root + "/pkgs/cuda-toolkit"};
+  append(folders, include_dirs);
+  append(folders, library_dirs);
+  for (const auto& companion : companion_dirs)
+    append(folders, {companion + "/include", companion + "/lib"});
+  // The file itself may be a link into a package cache or store, so its folder counts too.
+  const std::string real = os::real_path(path);
+  const std::string place = os::is_folder(path) ? real : os::real_path(os::parent(path));
+  return any_in(folders, [&](const std::string& folder) {
+    const std::string own = folder + "/" + os::file_name(path);
+    return os::is_under(real, folder) || os::is_under(place, folder) ||
+           (os::is_file(own) && os::real_path(own) == real);
+  });
+}
+
+std::string Toolkit::title() const {
+  return is_conda() ? "environment " + os::file_name(root) : "the toolkit in " + root;
+}
+
+std::optional<Toolkit> toolkit_at(const std::string& path, const Variables& environment,
+                                  const std::string& processor) {
+  if (!os::exists(path)) return std::nullopt;
+  std::string nvcc = path;
+  std::string home;
+  if (os::is_folder(path)) {
+    home = enclosing_root(os::real_path(path));
+    nvcc = os::is_file(home + "/bin/nvcc") ? home + "/bin/nvcc" : nested_nvcc(home);
+  } else if (!os::is_program(path)) {
+    return std::nullopt;
+  }
+  if (!nvcc.empty()) {
+    nvcc = real_nvcc(nvcc, environment);
+    home = os::parent(os::parent(nvcc));
+  }
+  Toolkit toolkit = laid_out(home, nvcc, processor);
+  toolkit.version = recorded_version(toolkit);
+  if (nvcc.empty() && !toolkit.version.known()) return std::nullopt;
+  find_stubs(toolkit);
+  return toolkit;
+}
+
+void add_host_prefix(Toolkit& toolkit, const std::string& prefix, const std::string& processor) {
+  Toolkit host = laid_out(os::real_path(prefix), "", processor);
+  find_stubs(host);
+  // PREFIX goes first, since it is what the package will load.
+  if (host.target_dir != host.root) {
+    for (const auto member :
+         {&Toolkit::include_dirs, &Toolkit::library_dirs, &Toolkit::stub_dirs}) {
+      (toolkit.*member)
+          .insert((toolkit.*member).begin(), (host.*member).begin(), (host.*member).end());
+    }
+  }
+  toolkit.companion_dirs.insert(toolkit.companion_dirs.begin(), host.root);
+  add_unique(toolkit.prefixes, host.root);
+}
+
+}  // namespace condacuda
