@@ -45,7 +45,11 @@ endif()
 
 set(_CondaCUDA_CALLER toolchain)
 _condacuda_step(resolve)
-if(NOT _CondaCUDA_OK)
+if(NOT _CondaCUDA_OK AND DEFINED CACHE{_CondaCUDA_STATE})
+  # Stopping here would make project() forget the compilers that it has, and complain of each.
+  set(CMAKE_PROJECT_INCLUDE "${CMAKE_CURRENT_LIST_DIR}/detail/stop.cmake")
+  return()
+elseif(NOT _CondaCUDA_OK)
   message(FATAL_ERROR "${_CondaCUDA_FINDINGS}")
 endif()
 

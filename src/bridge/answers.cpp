@@ -107,7 +107,15 @@ void steer_find_module(const Plan& plan, Script& script) {
 void describe_targets(const Request& request, const Plan& plan, Script& script) {
   script.set_list("_CondaCUDA_CUDA_INCLUDE_DIRS", plan.toolkit.include_dirs);
   script.set_list("_CondaCUDA_CUDA_LIBRARIES", link_items({plan.cxx_runtime}));
-  script.set_list("_CondaCUDA_CUDA_LINK_OPTIONS", link_options(request, plan.run_path));
+  // CMake links the runtime by name, and misreads nvcc's own folders if their paths need quoting.
+  Strings search;
+  for (const auto& folder : plan.toolkit.library_dirs) {
+    if (shell_quote(folder) != folder) search.push_back("$<HOST_LINK:-L" + folder + ">");
+  }
+  if (request.variable("_CondaCUDA_EVERY_LINK_OPTIONS").empty())
+    script.set_list("_CondaCUDA_EVERY_LINK_OPTIONS", search);
+  append(search, link_options(request, plan.run_path));
+  script.set_list("_CondaCUDA_CUDA_LINK_OPTIONS", search);
   for (const std::string kind : {"Static", "Shared"})
     script.set_list("_CondaCUDA_RUNTIME_" + upper(kind), link_items(runtime_libraries(plan, kind)));
   Strings found;
@@ -118,6 +126,11 @@ void describe_targets(const Request& request, const Plan& plan, Script& script) 
     script.set_list(prefix + "_INCLUDE_DIRS", component.include_dirs);
     script.set_list(prefix + "_LIBRARIES", link_items(component.libraries));
     script.set_list(prefix + "_LINK_OPTIONS", link_options(request, component.run_path));
+  }
+  for (const auto& [typed, name] : request.spellings) {
+    if (!is_one_of(name, found)) continue;
+    found.push_back(typed);
+    script.set("_CondaCUDA_" + typed + "_LIBRARIES", "CondaCUDA::" + name);
   }
   script.set_list("_CondaCUDA_COMPONENTS", found);
   script.set_list("_CondaCUDA_BUILD_RPATH",
@@ -181,7 +194,7 @@ void write_plan(const Job& job, const Plan& plan, Script& script) {
   script.set_list("_CondaCUDA_WATCHED", watched);
 }
 
-void write_results(const Plan& plan, Script& script) {
+void write_results(const Request& request, const Plan& plan, Script& script) {
   const auto result = [&](const std::string& name, const std::string& value) {
     script.set("CondaCUDA_" + name, value);
   };
@@ -206,8 +219,13 @@ void write_results(const Plan& plan, Script& script) {
   result("DRIVER_CUDA_VERSION", machine.cuda_version.str());
   result("DEVICE_COUNT", std::to_string(fewest));
   script.set_flag("CondaCUDA_DEVICE_VALIDATED", plan.device_validated);
-  for (const auto& component : plan.components)
+  for (const auto& component : plan.components) {
     script.set_flag("CondaCUDA_" + component.name + "_FOUND", component.found && plan.ok());
+    for (const auto& [typed, name] : request.spellings) {
+      if (name == component.name)
+        script.set_flag("CondaCUDA_" + typed + "_FOUND", component.found && plan.ok());
+    }
+  }
 }
 
 void write_findings(const Findings& findings, const std::string& report, Script& script) {

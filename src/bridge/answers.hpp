@@ -9,7 +9,7 @@ namespace condacuda {
 /// What steers CMake to the plan's toolkit and compilers, and what the targets are made from.
 void write_plan(const Job& job, const Plan& plan, Script& script);
 /// The CondaCUDA_ result variables.
-void write_results(const Plan& plan, Script& script);
+void write_results(const Request& request, const Plan& plan, Script& script);
 /// The findings, rendered by severity, for CMake to print.
 void write_findings(const Findings& findings, const std::string& report, Script& script);
 

@@ -2,15 +2,13 @@
 
 #include "bridge/answers.hpp"
 #include "bridge/detection.hpp"
-#include "checks/architectures.hpp"
-#include "flow/devices.hpp"
 #include "flow/libraries.hpp"
 #include "flow/outcome.hpp"
+#include "flow/project_targets.hpp"
 #include "flow/resolve.hpp"
 #include "flow/storage.hpp"
 #include "flow/verify.hpp"
 #include "text/quoting.hpp"
-#include "toolkit/leaks.hpp"
 #include "toolkit/nvcc.hpp"
 
 namespace condacuda {
@@ -25,7 +23,7 @@ void write_reports(const Request& request, const Plan& plan, const std::string& 
 
 void conclude(const Request& request, const Plan& plan, const std::string& folder, Script& script) {
   write_reports(request, plan, folder);
-  write_results(plan, script);
+  write_results(request, plan, script);
   write_findings(plan.findings, folder + "/report.json", script);
   script.set("CondaCUDA_REPORT", folder + "/report.json");
   script.set("_CondaCUDA_SUMMARY", printable(join(summarize(request, plan).summary, "\n")));
@@ -103,64 +101,28 @@ void verify_step(const Job& job, Script& script) {
   conclude(request, plan, job.folder, script);
 }
 
-Findings check_target_architectures(const Job& job, const Plan& plan, const std::string& list) {
-  if (lower(list) == "native") {
-    if (!plan.survey.capabilities().empty() || !plan.targets.groups.empty()) return {};
-    return {{Code::no_device,
-             Severity::warning,
-             "the project asks for `native` and there is no GPU, so it is built for " +
-                 join(plan.native, ";"),
-             {"to build for another machine, use CondaCUDA_TARGET_MACHINES", {}}}};
-  }
-  DeviceExpectation expected = device_expectation(job.request, plan);
-  expected.architectures = parse_architectures(list, plan.supported);
-  Findings findings =
-      check_architectures(expected.architectures, plan.supported, plan.toolkit.version);
-  // The kernel's result was for another list, so the rules must judge this one.
-  Survey machines = plan.survey;
-  append(machines.groups, plan.targets.groups);
-  for (auto& group : machines.groups) {
-    for (auto& device : group.machine.devices) device.kernel = {};
-  }
-  for (const auto& finding : findings.empty() ? check_survey(machines, expected) : Findings()) {
-    if (finding.code == Code::arch_not_runnable || finding.code == Code::driver_too_old)
-      findings.push_back(finding);
-  }
-  for (auto& finding : findings)
-    finding.fix.text =
-        "the project sets " + list +
-        " itself: change that through its own options, or use a toolkit and a GPU that fit it";
-  return findings;
-}
-
-/// Audits what the project's targets ended up with.
-void targets_step(const Job& job, Script& script) {
-  const Request& request = job.request;
-  Plan plan = load_plan(job.folder);
-  Findings findings;
-  for (const auto& list : lines_of(request.variable("_CondaCUDA_TARGET_ARCHITECTURES"))) {
-    if (list != join(plan.architectures, ";") && !(plan.native_asked && list == "native"))
-      append(findings, check_target_architectures(job, plan, list));
-  }
-  std::vector<Resolved> files;
-  for (const auto& path : split(request.variable("_CondaCUDA_TARGET_PATHS"), ";")) {
-    if (is_foreign_folder(path, plan.toolkit)) files.push_back({"a target's search folder", path});
-    if (os::is_file(path) && is_cuda_library(path) && !contains(path, "libcudnn") &&
-        !contains(path, "libnccl"))
-      files.push_back({"a target's library", path});
-  }
-  append(findings, audit(files, {plan.toolkit, plan.components, {}}));
-  demote(findings, request.ignore);
-  write_findings(findings, job.folder + "/report.json", script);
+/// For findings that come after find_package has written its report.
+void add_to_report(const Job& job, Plan& plan, const Findings& findings) {
   if (findings.empty()) return;
   append(plan.findings, findings);
   save_plan(plan, job.folder);
-  write_reports(request, plan, job.folder);
+  write_reports(job.request, plan, job.folder);
+}
+
+void targets_step(const Job& job, Script& script) {
+  const Request& request = job.request;
+  Plan plan = load_plan(job.folder);
+  Findings findings = check_project_targets(
+      request, plan, lines_of(request.variable("_CondaCUDA_TARGET_ARCHITECTURES")),
+      split(request.variable("_CondaCUDA_TARGET_PATHS"), ";"));
+  demote(findings, request.ignore);
+  write_findings(findings, job.folder + "/report.json", script);
+  add_to_report(job, plan, findings);
 }
 
 void abi_step(const Job& job, Script& script) {
   const Request& request = job.request;
-  const bool planned = request.variable("CondaCUDA_FOUND") == "TRUE";
+  const bool planned = is_one_of(request.variable("CondaCUDA_FOUND"), {"TRUE", "1"});
   Plan plan = planned ? load_plan(job.folder) : Plan();
   const std::string cxx = request.variable("CMAKE_CXX_COMPILER");
   const std::string options =
@@ -179,15 +141,13 @@ void abi_step(const Job& job, Script& script) {
       check_libraries(job, plan, split(request.variable("_CondaCUDA_LIBRARIES"), ";"));
   demote(findings, request.ignore);
   write_findings(findings, job.folder + "/report.json", script);
-  if (!planned || findings.empty()) return;
+  if (!planned) return;
   // Without REQUIRED the project decides what a misfit means, so the report must not fail for it.
   for (auto& finding : findings) {
     if (request.variable("_CondaCUDA_ABI_REQUIRED") != "TRUE")
       finding.severity = std::max(finding.severity, Severity::warning);
   }
-  append(plan.findings, findings);
-  save_plan(plan, job.folder);
-  write_reports(request, plan, job.folder);
+  add_to_report(job, plan, findings);
 }
 
 }  // namespace

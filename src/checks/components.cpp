@@ -31,6 +31,18 @@ Finding component_missing(const Component& component, const Toolkit& toolkit,
           fix};
 }
 
+Finding crt_headers_missing(const Toolkit& toolkit, const PackageManager& manager) {
+  const std::string package = toolkit.version < Version{{12, 2}} ? "cuda-nvcc-impl" : "cuda-crt";
+  return {Code::component_missing, Severity::error,
+          toolkit.title() +
+              " has no crt/host_config.h, which cuda_runtime.h includes\nin conda it comes with "
+              "the package " +
+              package,
+          toolkit.is_conda()
+              ? install_for_release(package, toolkit, manager)
+              : Fix{"install the toolkit's crt headers; with pip, nvidia-cuda-crt", {}}};
+}
+
 Findings check_companion(const Component& component, const CompanionFacts& facts,
                          const Toolkit& toolkit, const PackageManager& manager) {
   const std::string& library = component.libraries.at(0);

@@ -9,6 +9,8 @@ namespace condacuda {
 
 Finding component_missing(const Component& component, const Toolkit& toolkit,
                           const PackageManager& manager);
+/// cuda_runtime.h includes crt/, which conda packages with the compiler.
+Finding crt_headers_missing(const Toolkit& toolkit, const PackageManager& manager);
 Findings check_companion(const Component& component, const CompanionFacts& facts,
                          const Toolkit& toolkit, const PackageManager& manager);
 Findings check_mpi(const Component& component, const MpiFacts& facts, const Toolkit& toolkit,

@@ -75,7 +75,7 @@ int run_create(const Arguments& arguments) {
                {"install one of them; micromamba is a single file and needs no root", {}});
   const std::string prefix = new_prefix(arguments, request, manager);
   Plan machines;
-  if (!request.wish.release.known()) list_devices(Job(request, ""), machines);
+  if (!request.wish.release.known()) DeviceListing(Job(request, "")).add_to(machines);
   append(machines.survey.groups, machines.targets.groups);
 
   UnfinishedEnvironment unfinished(prefix);

@@ -17,7 +17,8 @@ int run_query(const Arguments& arguments) {
   const Job job(request, "");
   Plan plan = diagnose(job);
   // A machine file is worth having even from a node with no working toolkit.
-  if (plan.survey.groups.empty() && plan.survey.launcher_failure.empty()) list_devices(job, plan);
+  if (plan.survey.groups.empty() && plan.survey.launcher_failure.empty())
+    DeviceListing(job).add_to(plan);
   if (arguments.has("json")) return print_report(arguments, request, plan);
   if (request.launcher.empty() && !plan.survey.groups.empty())
     std::cout << describe_devices(plan.survey.groups.front().machine, plan.toolkit.version);

@@ -62,8 +62,14 @@ PackageRecord parse_record(const Package& package, std::string_view text) {
   try {
     if (json.at("name") != package.name) throw std::runtime_error("it describes another package");
     const bool has_channel = json.contains("channel") && json["channel"].is_string();
-    return {package, has_channel ? json["channel"].get<std::string>() : "",
-            json.value("depends", Strings()), recorded_files(json)};
+    Strings depends = json.value("depends", Strings());
+    // A package that can do without CUDA, such as UCX, only constrains its version.
+    for (const Json& constraint : json.value("constrains", Json::array())) {
+      if (starts_with(constraint.get<std::string>(), "cuda-version "))
+        depends.push_back(constraint.get<std::string>());
+    }
+    return {package, has_channel ? json["channel"].get<std::string>() : "", depends,
+            recorded_files(json)};
   } catch (const Json::exception& error) {
     throw std::runtime_error(after(error.what(), "] "));
   }
@@ -83,6 +89,16 @@ Version pinned_release(const Strings& depends) {
     if (bound.major() - (bound.minor() == 0 ? 1 : 0) == least.major()) return {{least.major()}};
   }
   return {};
+}
+
+Version pinned_release(const std::string& prefix, const std::string& name) {
+  const auto package = find_package(installed_packages(prefix), name);
+  try {
+    return package ? pinned_release(parse_record(*package, os::read_file(package->record)).depends)
+                   : Version();
+  } catch (const std::runtime_error&) {
+    return {};
+  }
 }
 
 std::string channel_argument(const std::string& recorded) {

@@ -38,6 +38,8 @@ PackageRecord parse_record(const Package& package, std::string_view text);
 
 /// The series that a record's `cuda-version` dependency allows: 12.4, or 12, or unknown.
 Version pinned_release(const Strings& depends);
+/// The same for an installed package; unknown if it is absent or its record is unreadable.
+Version pinned_release(const std::string& prefix, const std::string& name);
 /// A record's channel as `-c` takes it: no platform, no credentials.
 std::string channel_argument(const std::string& recorded);
 

@@ -2,7 +2,6 @@
 
 #include "device/driver.hpp"
 #include "device/json.hpp"
-#include "os/process.hpp"
 #include "os/system.hpp"
 
 namespace condacuda {
@@ -18,11 +17,13 @@ std::string driver_answer(const Variables& environment) {
   return std::string(driver_marker) + dump_json(ask_driver(environment)) + "\n";
 }
 
-Machine inspect_this_machine(const Variables& environment) {
-  const os::Outcome outcome =
-      os::run({{os::own_executable(), "internal", "driver"}, environment, os::Patience::driver});
-  const std::string answer = before(after(outcome.output, driver_marker), "\n");
-  if (outcome.ok() && !answer.empty()) return parse_json(answer).get<Machine>();
+DriverQuestion::DriverQuestion(const Variables& environment)
+    : child_({{os::own_executable(), "internal", "driver"}, environment, os::Patience::driver}) {}
+
+Machine DriverQuestion::answer() {
+  const os::Outcome outcome = child_.wait();
+  const std::string text = before(after(outcome.output, driver_marker), "\n");
+  if (outcome.ok() && !text.empty()) return parse_json(text).get<Machine>();
   Machine machine;
   machine.failure = outcome.describe();
   return machine;

@@ -1,11 +1,24 @@
 #pragma once
 
 #include "device/machine.hpp"
+#include "os/process.hpp"
 
 /// Asks this machine. The driver is only ever touched in a child with a time limit.
 namespace condacuda {
 
-Machine inspect_this_machine(const Variables& environment);
+/// The driver is slow to start, so the question is put early and the answer collected later.
+class DriverQuestion {
+ public:
+  explicit DriverQuestion(const Variables& environment);
+  Machine answer();
+
+ private:
+  os::Child child_;
+};
+
+inline Machine inspect_this_machine(const Variables& environment) {
+  return DriverQuestion(environment).answer();
+}
 /// Runs the deviceQuery kernel's program, and records its result for each of the machine's GPUs.
 void run_kernel(const std::string& program, const Variables& environment, Machine& machine);
 /// Records the results in that program's output; false if some GPU has none.

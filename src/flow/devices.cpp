@@ -44,15 +44,19 @@ Survey launch(const Job& job, Plan& plan, const std::string& kernel, const Varia
 
 }  // namespace
 
-void list_devices(const Job& job, Plan& plan) {
-  const Request& request = job.request;
+DeviceListing::DeviceListing(const Job& job) : job_(job) {
+  if (touches_driver(job.request) && job.request.launcher.empty())
+    question_.emplace(job.request.where.environment);
+}
+
+void DeviceListing::add_to(Plan& plan) {
+  const Request& request = job_.request;
   for (const auto& file : request.target_machines)
     append(plan.targets.groups, read_machine_file(file));
-  if (!touches_driver(request)) return;
-  if (request.launcher.empty()) {
-    plan.survey.groups = {{inspect_this_machine(request.where.environment), {}}};
-  } else {
-    plan.survey = launch(job, plan, "", request.where.environment);
+  if (question_) {
+    plan.survey.groups = {{question_->answer(), {}}};
+  } else if (touches_driver(request)) {
+    plan.survey = launch(job_, plan, "", request.where.environment);
   }
 }
 

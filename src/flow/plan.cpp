@@ -64,7 +64,10 @@ Strings Job::environment_key(const Variables& environment, const Plan& plan) {
   };
   for (const auto& [name, flags] : plan.flags) filter_flags(flags, watch, unused);
   for (const auto& path : watched) key.push_back(path + os::stamp(path));
-  for (const auto& [name, version] : plan.state.versions) key.push_back(name + version);
+  for (const auto& [name, version] : plan.state.versions) {
+    // The compilers' entries come and go while one is being chosen.
+    if (!ends_with(name, " compiler")) key.push_back(name + version);
+  }
   return key;
 }
 

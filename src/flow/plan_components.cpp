@@ -75,6 +75,8 @@ void plan_components(const Job& job, Plan& plan, const PackageManager& manager) 
     runtime.name = "cudart";
     throw Stop(component_missing(runtime, toolkit, manager));
   }
+  if (os::find_in(toolkit.include_dirs, "crt/host_config.h").empty())
+    throw Stop(crt_headers_missing(toolkit, manager));
   for (const auto& name : request.components) add_component(job, plan, name, true, manager);
   for (const auto& name : request.optional_components)
     add_component(job, plan, name, false, manager);

@@ -121,9 +121,13 @@ void read_cache_settings(Request& request, const SettingReader& settings) {
   request.cache_limit = parse_memory(limit).value_or(os::Cache::default_limit);
 }
 
-Strings component_names(const std::string& list) {
+Strings component_names(const std::string& list, Variables& spellings) {
   Strings names;
-  for (const auto& name : split(list, ";, ")) add_unique(names, component_kind(name).name);
+  for (const auto& typed : split(list, ";, ")) {
+    const std::string& name = component_kind(typed).name;
+    add_unique(names, name);
+    if (typed != name) spellings[typed] = name;
+  }
   return names;
 }
 
@@ -183,8 +187,10 @@ Request make_request(Caller caller, Variables variables, Variables environment) 
       settings.parsed("CondaCUDA_USE_VERSION", parse_release, "a CUDA release such as 12.4");
   request.wish.range = ReleaseRange::parse(request.variable("CondaCUDA_FIND_VERSION_COMPLETE"),
                                            request.variable("CondaCUDA_FIND_VERSION_EXACT") == "1");
-  request.components = component_names(request.variable("_CondaCUDA_REQUIRED_COMPONENTS"));
-  request.optional_components = component_names(request.variable("_CondaCUDA_OPTIONAL_COMPONENTS"));
+  request.components =
+      component_names(request.variable("_CondaCUDA_REQUIRED_COMPONENTS"), request.spellings);
+  request.optional_components =
+      component_names(request.variable("_CondaCUDA_OPTIONAL_COMPONENTS"), request.spellings);
   read_device_settings(request, settings);
   read_cache_settings(request, settings);
   request.run_path =

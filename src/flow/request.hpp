@@ -18,6 +18,8 @@ struct Request {
   ToolkitWish wish;
   Strings components;
   Strings optional_components;
+  /// Each component that was typed in another letter case, and its proper name.
+  Variables spellings;
   DeviceCheck device_check = DeviceCheck::automatic;
   DeviceNeeds needs;
   Strings launcher;

@@ -8,8 +8,17 @@ namespace {
 Strings fresh_configure_command(const Request& request) {
   if (request.caller == Caller::command_line) return {};
   Strings command{request.variable("CMAKE_COMMAND")};
+  // Before --fresh existed, removing the last of these entries made CMake detect the compilers
+  // again.
+  const Strings by_hand{"-U*CUDA*",
+                        "-U*_FLAGS*",
+                        "-U*_COMPILER*",
+                        "-UCMAKE_AR",
+                        "-UCMAKE_RANLIB",
+                        "-UCMAKE_LINKER",
+                        "-UCMAKE_PLATFORM_INFO_INITIALIZED"};
   append(command, Version::parse_prefix(request.variable("CMAKE_VERSION")) < Version{{3, 24}}
-                      ? Strings{"-U", "*"}
+                      ? by_hand
                       : Strings{"--fresh"});
   append(command,
          {"-G", request.variable("CMAKE_GENERATOR"), "-S", request.variable("CMAKE_SOURCE_DIR"),
@@ -22,6 +31,7 @@ Strings fresh_configure_command(const Request& request) {
 }
 
 void take_steps(const Job& job, Plan& plan) {
+  DeviceListing devices(job);
   const PackageManager manager = plan_toolkit(job, plan);
   if (!plan.ok() || !check_build_folder(job, plan)) return;
   const NamedHost named = plan_environment(job, plan);
@@ -29,7 +39,7 @@ void take_steps(const Job& job, Plan& plan) {
   if (!plan.ok()) return;
   plan_compilers(job, plan, named, manager);
   if (!plan.ok()) return;
-  list_devices(job, plan);
+  devices.add_to(plan);
   plan_architectures(job, plan);
   if (!plan.ok()) return;
   // With no GPU to run the kernel on, the verdict on the devices is already known.

@@ -74,6 +74,7 @@ void Cache::store(const Strings& key, std::string_view value, const Strings& inp
   }
   body += "\n";
   body += value;
+  if (body.size() > limit_) return;
   try {
     write_file(entry_path(key), digest(body) + "\n" + body);
   } catch (const std::runtime_error&) {

@@ -54,6 +54,7 @@ class Child {
 
   /// With a listener, output goes to it as it comes and is not kept.
   Outcome wait(const Listener& listener = {});
+
   /// Counts the time limit from now.
   void set_patience(Patience patience);
 
@@ -67,6 +68,7 @@ class Child {
   int unit_seconds_;
   int limit_seconds_ = 0;
   std::chrono::steady_clock::time_point started_;
+
   Outcome outcome_;
 };
 

@@ -1,5 +1,6 @@
 #include "toolkit/companions.hpp"
 
+#include "conda/packages.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
 
@@ -48,15 +49,18 @@ CompanionFacts describe_companion(const Component& component, bool can_load,
       os::read_if_present(os::parent(component.header) + "/" + component.name + "_version.h") +
       os::read_if_present(component.header);
   CompanionFacts facts{header_version(header, upper(component.name) + "_"), {}, {}};
-  if (!can_load) return facts;
   const std::string& library = component.libraries.at(0);
+  // Some builds of NCCL do not say.
+  facts.built_for = pinned_release(os::parent(os::parent(library)), component.name);
+  if (!can_load) return facts;
   Variables isolated = environment;
   // cuDNN loads its other halves by name, and they must be this copy's.
   isolated["LD_LIBRARY_PATH"] = os::parent(library);
   const os::Outcome answer =
       cache.ask({os::own_executable(), "internal", "library", library}, isolated, {library});
   facts.library = Version::parse_prefix(after(answer.output, "version="));
-  facts.built_for = Version::parse_prefix(after(answer.output, "cuda="));
+  if (const Version own = Version::parse_prefix(after(answer.output, "cuda=")); own.known())
+    facts.built_for = own;
   return facts;
 }
 

@@ -174,10 +174,12 @@ bool is_cuda_library(const std::string& path) {
 }
 
 bool is_cuda_header(const std::string& path) {
+  const std::string folder = os::parent(os::real_path(path));
+  if (!is_system_folder(folder) && os::exists(folder + "/cuda_runtime.h")) return true;
   const std::string name = os::file_name(path);
   return is_one_of(name,
                    {"cuda_runtime_api.h", "driver_types.h", "cuda_fp16.h", "cudnn_version.h"}) ||
-         ends_with(path, "/crt/host_config.h") || ends_with(path, "/nv/target") ||
+         ends_with(folder, "/crt") || ends_with(path, "/nv/target") ||
          any_in(component_kinds(), [&](const ComponentKind& kind) { return kind.header == name; });
 }
 

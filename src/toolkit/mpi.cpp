@@ -1,7 +1,5 @@
 #include "toolkit/mpi.hpp"
 
-#include <stdexcept>
-
 #include "conda/packages.hpp"
 #include "host/binary.hpp"
 #include "os/files.hpp"
@@ -26,15 +24,9 @@ void read_mpich(MpiFacts& facts, const Variables& environment, const os::Cache& 
 }
 
 void read_cuda_majors(MpiFacts& facts, const Variables& environment, const os::Cache& cache) {
-  for (const auto& package : installed_packages(facts.prefix)) {
-    if (!is_one_of(package.name, {"ucx", "openmpi", "mpich"})) continue;
-    try {
-      const Version pin =
-          pinned_release(parse_record(package, os::read_file(package.record)).depends);
-      if (pin.known()) facts.built_for[package.name] = {{pin.major()}};
-    } catch (const std::runtime_error&) {
-      continue;  // The libraries below may still tell.
-    }
+  for (const char* name : {"ucx", "openmpi", "mpich"}) {
+    if (const Version pin = pinned_release(facts.prefix, name); pin.known())
+      facts.built_for[name] = {{pin.major()}};
   }
   const Binutils tools(environment, "", cache);
   for (const auto& [name, file] :

@@ -1,0 +1,37 @@
+"""Times the device check against a bare program that launches one kernel. It needs a GPU."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+from environments import BUILD  # noqa: E402
+
+BARE = "__global__ void kernel() {}\nint main() { kernel<<<1, 1>>>(); return cudaDeviceSynchronize(); }\n"
+
+
+def seconds(*command):
+    started = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - started
+
+
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    os.environ["CONDACUDA_CACHE_DIR"] = f"{folder}/cache"
+    Path("bare.cu").write_text(BARE)
+    seconds("nvcc", "-arch=native", "bare.cu", "-o", "bare")
+    doctor = [BUILD / "bin/condacuda", "doctor", "--device-check"]
+    # The first round fills the cache.
+    rounds = [
+        (seconds("./bare"), seconds(*doctor, "REQUIRED") - seconds(*doctor, "OFF"))
+        for _ in range(12)
+    ][1:]
+    bare, check = map(statistics.median, zip(*rounds, strict=True))
+    print(
+        f"bare {bare:.3f} s, device check {check:.3f} s, median ratio {statistics.median(c / b for b, c in rounds):.2f}"
+    )

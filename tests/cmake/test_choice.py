@@ -1,0 +1,163 @@
+"""Choosing the toolkit, through find_package and through the toolchain file."""
+
+import pytest
+from environments import E, clone, gxx, target
+from harness import codes, shows
+
+
+def test_active_environment(way):
+    way.activate(E("12.1"))
+    assert "from the active environment" in way.configure()
+    assert way.builds("12.1")["cu_compiler"] == way.run(gxx(E("12.1")), "-dumpfullversion").strip()
+    way.quiet()
+
+
+def test_named_but_not_active(way):
+    way.set(CONDA_ENVS_PATH=E("12.9").parent)
+    way.configure(ENV="12.9")
+    way.builds("12.9")
+    way.quiet()
+
+
+@pytest.mark.parametrize("folder", ["bin", ""])
+def test_cudatoolkit_root(way, folder):
+    way.configure(f"-DCUDAToolkit_ROOT={E('12.1') / folder}")
+    way.builds("12.1")
+    way.quiet()
+
+
+def test_project_with_no_cu_file(way):
+    way.project(cuda=False)
+    way.configure(f"-DCUDAToolkit_ROOT={E('12.1')}")
+    way.builds("12.1")
+    way.quiet()
+
+
+def test_mistyped_root(way):
+    output = way.configure(f"-DCUDAToolkit_ROOT={E('12.1')}x", status=1)
+    shows(output, "toolkit-not-found", f"{E('12.1')}x, which does not exist", way.system)
+
+
+def test_active_beats_cuda_home(way):
+    way.activate(E("13.2"))
+    way.configure()
+    way.builds("13.2")
+    way.quiet()
+
+
+def test_symlink_and_real_path_are_one_toolkit(way):
+    (way.tmp / "link").symlink_to(E("12.9"))
+    way.activate(way.tmp / "link")
+    way.configure(f"-DCUDAToolkit_ROOT={E('12.9')}", ENV=way.tmp / "link")
+    way.builds("12.9")
+    assert codes(way.report(), "error", "warning", "note") == ["no-device"]
+
+
+def test_nvcc_link_that_cannot_compile(way):
+    for _ in range(2):
+        output = way.configure(f"-DCMAKE_CUDA_COMPILER={target(E('12.4'))}/bin/nvcc")
+        assert "cache to be deleted" not in output
+    way.builds("12.4")
+    way.quiet()
+
+
+def test_built_after_deactivating(way):
+    plain = way.activate(E("12.1"))
+    way.configure()
+    way.env = plain
+    first = way.builds("12.1")
+    way.configure()
+    way.run_cmake("--build", way.build, "--clean-first")
+    assert way.builds("12.1") == first
+    way.quiet()
+
+
+def test_installed_program_starts(way):
+    way.configure(ENV=E("12.4"))
+    way.builds("12.4")
+    way.run_cmake("--install", way.build, "--prefix", way.tmp / "prefix")
+    way.builds("12.4", way.tmp / "prefix/bin/app")
+    assert way.json("inspect", way.tmp / "prefix/bin/app")["findings"] == []
+
+
+@pytest.mark.parametrize("cmake", ["3.25", "4.4"])
+def test_native_with_no_gpu(way, cmake):
+    way.cmake = E(f"cmake-{cmake}") / "bin/cmake"
+    output = way.configure("-DCMAKE_CUDA_ARCHITECTURES=native", ENV=E("12.4"))
+    shows(output, "no-device", "portable", severity="warning")
+    assert way.report()["architectures"] == ["50-real", "60-real", "70-real", "80-real", "90"]
+    assert "code=[compute_90,sm_90]" in (way.build / "build.ninja").read_text()
+    way.builds("12.4")
+
+
+def test_thrust_in_a_cpp_file(way):
+    way.cmake = E("cmake-3.25") / "bin/cmake"
+    way.project(after="target_sources(app PRIVATE thrust.cpp)")
+    way.write(
+        "thrust.cpp", "#include <thrust/version.h>\nstatic_assert(THRUST_VERSION / 100 == 3002);\n"
+    )
+    way.configure(ENV=E("13.2"))
+    way.builds("13.2")
+    way.quiet()
+
+
+def test_settings_that_disagree(way):
+    output = way.configure(f"-DCUDAToolkit_ROOT={E('12.1')}", ENV=E("12.4"), status=1)
+    shows(output, "toolkit-conflict", E("12.1"), E("12.4"))
+
+
+def test_definition_beats_environment(sh):
+    sh.set(CONDACUDA_ENV=E("12.9"), CUDACXX=E("13.2") / "bin/nvcc")
+    sh.configure(f"-DCUDAToolkit_ROOT={E('12.1')}")
+    assert sh.report()["toolkit"]["root"] == str(E("12.1"))
+
+
+def test_use_version_finds_an_inactive_environment(sh):
+    envs = sh.home / "miniforge3/envs"
+    envs.mkdir(parents=True)
+    (envs / "one").symlink_to(E("12.4"))
+    assert f"Passed over: {sh.system}" in sh.configure(USE_VERSION="12.4.1")
+    sh.builds("12.4")
+    clone("12.4", envs / "two")
+    shows(
+        sh.probe("doctor", "--cuda", "12.4", status=1), "toolkit-ambiguous", E("12.4"), envs / "two"
+    )
+
+
+def test_cuda_enabled_by_project(sh):
+    sh.set(CUDAARCHS=None)
+    sh.project(languages="CXX CUDA")
+    plain = sh.activate(E("12.9"))
+    sh.configure()
+    assert len(sh.report()["architectures"]) > 1, "nvcc's default was taken for the user's choice"
+    sh.env = plain
+    sh.builds("12.9")
+    shows(sh.configure(ENV=E("12.4"), status=1), "toolkit-conflict", "already enabled")
+
+
+def test_conda_package_build(sh):
+    sh.set(CONDA_BUILD=1, BUILD_PREFIX=E("12.4"), PREFIX=E("full"))
+    sh.project("find_package(CondaCUDA REQUIRED COMPONENTS cublas)", link="CondaCUDA::cublas")
+    sh.fake_gpu()
+    sh.configure()
+    assert sh.report()["toolkit"]["nvcc"] == str(E("12.4") / "bin/nvcc")
+    assert len(sh.report()["architectures"]) > 1
+    assert f"{target(E('full'))}/lib/libcublas.so" in (sh.build / "build.ninja").read_text()
+
+
+def test_list(sh):
+    sh.set(CONDA_ENVS_PATH=E("12.4").parent)
+    listing = sh.json("list")
+    assert [t["root"] for t in listing["toolkits"] if t["chosen"]] == [str(sh.system)]
+    assert {"12.4.131"} == {
+        t["version"] for t in listing["toolkits"] if t["root"] == str(E("12.4"))
+    }
+    assert "* would be chosen, from --env" in sh.probe("list", "--env", "12.4")
+
+
+@pytest.mark.parametrize("release", "12.0 12.1 12.2 12.4 12.6 12.8 12.9 13.0 13.1 13.2".split())
+def test_doctor_passes_a_sound_environment(sh, release):
+    sh.activate(E(release))
+    report = sh.json("doctor")
+    assert report["toolkit"]["version"].startswith(release)
+    assert set(codes(report)) <= {"host-headers"}

@@ -1,0 +1,98 @@
+"""Every way to get CondaCUDA."""
+
+import re
+import shutil
+
+from environments import BUILD, SOURCE, E
+from harness import FIND, PROBE
+
+BUILDING = "building the probe"
+
+
+def without_our_build(sh):
+    sh.set(PATH=sh.env["PATH"].replace(f"{PROBE.parent}:", ""))
+
+
+def test_installed_then_moved(sh):
+    without_our_build(sh)
+    sh.run_cmake("--install", BUILD, "--prefix", sh.tmp / "first")
+    prefix = (sh.tmp / "first").rename(sh.tmp / "moved here")
+    for path in prefix.glob("share/**/*"):
+        assert path.is_dir() or not any(
+            str(folder) in path.read_text() for folder in (SOURCE, BUILD)
+        ), path
+    assert not re.search(
+        "cuda|PATH", sh.run("readelf", "-d", prefix / "bin/condacuda").replace("condacuda", "")
+    )
+    assert BUILDING not in sh.configure(f"-DCMAKE_PREFIX_PATH={prefix}", ENV=E("12.4"))
+    sh.builds("12.4")
+    assert sh.run(prefix / "bin/condacuda", "toolchain").startswith(str(prefix))
+
+
+def test_archive(sh):
+    without_our_build(sh)
+    sh.run(E("cmake-4.4") / "bin/cpack", "--config", BUILD / "CPackConfig.cmake", "-B", sh.tmp)
+    sh.run("tar", "xf", next(sh.tmp.glob("*.tar.gz")))
+    sh.configure(f"-DCondaCUDA_ROOT={next(sh.tmp.glob('condacuda-*/'))}", ENV=E("12.4"))
+    sh.builds("12.4")
+
+
+def test_from_source(sh):
+    """The probe is built once, whatever the project's flags, and again if its file is damaged."""
+    without_our_build(sh)
+    sh.set(
+        CONDACUDA_CACHE_DIR=None,
+        CXXFLAGS="-fno-exceptions",
+        PATH=f"{sh.env['PATH']}:{E('tools')}/bin",
+    )
+    repository = shutil.copytree(
+        SOURCE,
+        sh.tmp / "repository",
+        ignore=lambda folder, names: ["build", ".git"] if folder == str(SOURCE) else [],
+    )
+    sh.run(
+        "sh",
+        "-c",
+        "git init -qb main && git add . && git -c user.name=test -c user.email=test@example.org commit -qm test",
+        cwd=repository,
+    )
+
+    example = repository / "examples/fetch_content"
+    sh.set(CONDACUDA_ENV=E("12.4"))
+    fetch = [
+        E("cmake-4.4") / "bin/cmake",
+        "-S",
+        example,
+        f"-DCONDACUDA_URL=file://{repository}",
+        "-B",
+    ]
+    outputs = [
+        process.communicate()[0] for process in [sh.start(*fetch, name) for name in ("one", "two")]
+    ]
+    assert sum(BUILDING in output for output in outputs) == 1, outputs
+    sh.run_cmake("--build", "one")
+    assert "runtime 12.4" in sh.run("env", "-i", "one/vector_add")
+    assert (sh.home / ".cache/condacuda").stat().st_mode & 0o077 == 0
+
+    sh.project(f"enable_testing()\nadd_subdirectory({repository} condacuda)\n{FIND}")
+    assert BUILDING not in sh.configure()
+    sh.builds("12.4")
+    sh.run_cmake("--install", sh.build, "--prefix", sh.tmp / "prefix")
+    assert [path.name for path in (sh.tmp / "prefix").glob("**/*")] == ["bin", "app"]
+    assert "Total Tests: 0" in sh.run(E("cmake-4.4") / "bin/ctest", "--test-dir", sh.build, "-N")
+    assert not re.search(
+        "^(CONDACUDA_|BUILD_TESTING|CPACK)", (sh.build / "CMakeCache.txt").read_text(), re.M
+    )
+
+    probe = next(
+        path for path in sh.home.glob(".cache/condacuda/probes/condacuda-*") if not path.suffix
+    )
+    probe.write_bytes(probe.read_bytes()[:100000])
+    sh.project()
+    sh.build, sh.cmake = sh.tmp / "module", E("cmake-3.22") / "bin/cmake"
+    options = [f"-DCMAKE_MODULE_PATH={repository}/cmake", "-DCMAKE_DISABLE_FIND_PACKAGE_cxxopts=ON"]
+    assert "cxxopts nlohmann_json" in sh.configure(
+        *options, "-DFETCHCONTENT_FULLY_DISCONNECTED=ON", status=1
+    )
+    assert BUILDING in sh.configure("-DFETCHCONTENT_FULLY_DISCONNECTED=OFF")
+    sh.builds("12.4")

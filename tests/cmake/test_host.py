@@ -1,0 +1,141 @@
+"""Host compilers and architectures."""
+
+import re
+import shutil
+
+import pytest
+from environments import TOOL, E, clone, gxx, replace
+from harness import codes, shows
+
+
+def test_named_host_too_new(way):
+    way.set(CUDAHOSTCXX=gxx(E("13.2")))
+    fix = way.refused("host-unsupported", "at most GCC 13", "GCC 15", env=E("12.4"))
+    way.set(CUDAHOSTCXX=re.search(r"set CUDAHOSTCXX to (\S+)", fix)[1])
+    way.configure()
+    way.builds("12.4")
+
+
+def test_cxx_too_new_for_nvcc(way):
+    way.set(CXX=gxx(E("13.2")))
+    shows(way.configure(ENV=E("12.4")), "host-mismatch", gxx(E("12.4")), severity="warning")
+    seen = way.witness()
+    assert (seen["cpp_compiler"][:3], seen["cu_compiler"][:3], seen["runtime"]) == (
+        "15.",
+        "12.",
+        "12.4",
+    )
+
+
+def test_conda_host_with_system_cxx(way):
+    way.project(after="target_sources(app PRIVATE new.cu)\ntarget_link_libraries(app PRIVATE m)")
+    way.write(
+        "new.cu",
+        "#include <iostream>\n#include <string>\nstd::string grow(std::string s) { return s.replace(1, 2, s); }\n",
+    )
+    way.configure(
+        "-DCMAKE_CXX_COMPILER=/usr/bin/g++",
+        f"-DCMAKE_CUDA_HOST_COMPILER={gxx(E('13.2'))}",
+        ENV=E("13.2"),
+    )
+    assert codes(way.report()) == ["host-mismatch"]
+    assert way.witness()["cu_compiler"].startswith("15.")
+
+
+def test_no_compiler_at_all(sh):
+    env = clone("no-compiler", sh.tmp / "env")
+    (sh.tmp / "bin").mkdir()
+    for tool in [TOOL, *map(shutil.which, ["sh", "bash", "rm", "uname"])]:
+        (sh.tmp / "bin" / tool.rsplit("/", 1)[1]).symlink_to(tool)
+    sh.set(PATH=sh.tmp / "bin")
+    output = sh.probe("doctor", "--env", env, status=1)
+    shows(output, "host-missing", "gxx_linux-64<14")
+    sh.cured(re.search("fix: (.*)", output)[1], env, "12.4")
+
+
+def test_only_a_too_new_compiler(sh):
+    env = clone("no-compiler", sh.tmp / "env")
+    replace(sh.tmp / "bin/c++", f'#!/bin/sh\nexec {gxx(E("13.2"))} "$@"\n')
+    for tool in [TOOL, *map(shutil.which, ["sh", "bash", "rm", "uname"])]:
+        (sh.tmp / "bin" / tool.rsplit("/", 1)[1]).symlink_to(tool)
+    sh.set(PATH=sh.tmp / "bin")
+    output = sh.probe("doctor", "--env", env, status=1)
+    shows(output, "host-unsupported", "at most GCC 13")
+    sh.cured(re.search("fix: (.*)", output)[1], env, "12.4")
+
+
+def test_forced_compiler_still_has_to_compile(sh):
+    sh.set(CUDAHOSTCXX=gxx(E("13.2")), CUDAFLAGS="-allow-unsupported-compiler")
+    sh.refused("host-unsupported", "full output", env=E("12.4"))
+
+
+def test_clang_as_host(sh):
+    if not shutil.which("clang++", path=sh.env["PATH"]):
+        pytest.skip("there is no clang++")
+    sh.set(CXX="clang++")
+    sh.configure(ENV=E("13.2"))
+    assert "Clang" in sh.builds("13.2")["cu_compiler"]
+
+
+def test_new_glibc(sh):
+    """A compiler whose <math.h> declares cospi as glibc 2.41 does."""
+    sh.write(
+        "glibc/math.h", '#include_next <math.h>\nextern "C" double cospi(double) noexcept(true);\n'
+    )
+    sh.write("glibc/cmath", "#include_next <cmath>\n#include <math.h>\n")
+    compiler = replace(
+        sh.tmp / "bin/c++", f'#!/bin/sh\nexec /usr/bin/g++ -isystem {sh.source}/glibc "$@"\n'
+    )
+    sh.set(CXX=compiler)
+    report = sh.json("doctor", "--env", E("12.9"))
+    assert report["host_compiler"]["path"] == str(gxx(E("12.9")))
+    sh.set(CUDAHOSTCXX=compiler)
+    sh.refused("host-unsupported", "glibc", gxx(E("12.9")), env=E("12.9"))
+
+
+@pytest.mark.parametrize("release", ["12.0", "12.4"])
+def test_intrinsics(sh, release):
+    sh.activate(E(release))
+    sh.project(after="target_sources(app PRIVATE simd.cu)")
+    sh.write(
+        "simd.cu", "#include <immintrin.h>\n__m128 twice(__m128 x) { return _mm_add_ps(x, x); }\n"
+    )
+    output = sh.configure()
+    shows(output, "host-headers", "immintrin.h", severity="warning")
+    assert codes(sh.json("doctor")) == ["host-headers"]
+    assert "__builtin_ia32" in sh.run_cmake("--build", sh.build, status=1)
+    sh.configure("-DCMAKE_CUDA_FLAGS=" + re.search("CUDAFLAGS: (.*)", output)[1])
+    sh.builds(release)
+    sh.quiet()
+
+
+def test_string_abi_differs_between_languages(sh):
+    sh.set(CXXFLAGS="-D_GLIBCXX_USE_CXX11_ABI=0")
+    sh.refused("cxx11-abi", "old ABI", env=E("12.4"))
+
+
+def test_unexplained_failure(sh):
+    sh.set(CUDAFLAGS="-include missing_header.h")
+    sh.refused("trial-failed", "missing_header.h", env=E("12.4"))
+    assert "missing_header.h" in (sh.build / "CondaCUDA/quick.log").read_text()
+
+
+@pytest.mark.parametrize(
+    ("release", "architecture", "releases"),
+    [("12.4", "120", "12.8 and later"), ("13.2", "70", "12.9 and earlier")],
+)
+def test_architecture_unsupported(way, release, architecture, releases):
+    way.set(CUDAARCHS=architecture)
+    way.refused("arch-unsupported", releases, env=E(release))
+
+
+def test_architecture_set_by_the_project(way):
+    way.project(after='set_target_properties(app PROPERTIES CUDA_ARCHITECTURES "80;120")')
+    shows(way.configure(ENV=E("12.4"), status=1), "arch-unsupported", "the project sets 80;120")
+
+
+def test_all_major_on_the_oldest_cmake(sh):
+    sh.cmake = E("cmake-3.22") / "bin/cmake"
+    sh.configure("-DCMAKE_CUDA_ARCHITECTURES=all-major", ENV=E("12.4"))
+    assert sh.report()["architectures"] == ["50-real", "60-real", "70-real", "80-real", "90"]
+    sh.builds("12.4")

@@ -1,0 +1,135 @@
+"""Other toolkits that a shell, a cached flag or an old build folder brings in."""
+
+import re
+
+import pytest
+from environments import E, clone, conda, target
+from harness import FIND, codes, shows
+
+
+def printed_fix(output):
+    return re.search("fix: (.*)", output)[1]
+
+
+@pytest.mark.parametrize("cmake", ["3.22", "4.4"])
+def test_other_environment_activated(way, cmake):
+    way.cmake = E(f"cmake-{cmake}") / "bin/cmake"
+    plain = way.activate(E("12.1"))
+    way.configure()
+    way.env = plain
+    way.activate(E("12.9"))
+    output = way.configure(status=1)
+    shows(output, "stale-build", E("12.1"), E("12.9"))
+    way.run("sh", "-c", printed_fix(output))
+    way.builds("12.9")
+
+
+def test_package_change_reruns_the_configure(sh):
+    env = clone("12.1", sh.tmp / "env")
+    sh.configure(ENV=env)
+    sh.builds("12.1")
+    conda("install", env, "cuda-version=12.1", "cuda-nvml-dev")
+    assert "CondaCUDA: CUDA 12.1" in sh.run_cmake("--build", sh.build)
+    conda(
+        "install",
+        env,
+        "cuda-version=12.4",
+        "cuda-nvcc=12.4",
+        "cuda-cudart-dev=12.4",
+        "cuda-nvml-dev=12.4",
+    )
+    output = sh.run_cmake("--build", sh.build, status=1)
+    assert "error[stale-build]" in output
+    sh.run("sh", "-c", printed_fix(output))
+    sh.builds("12.4")
+
+
+def test_one_active_another_asked_for(way):
+    way.activate(E("12.1"))
+    way.configure(ENV=E("12.9"))
+    way.builds("12.9")
+    way.quiet()
+    assert codes(way.json("doctor", "--env", E("12.9"))) == []
+
+
+def test_cpath(way):
+    way.set(CPATH=target(E("12.1")) / "include")
+    assert "another toolkit's folders in CPATH" in way.configure(ENV=E("12.9"))
+    way.builds("12.9")
+    assert codes(way.json("doctor", "--env", E("12.9"))) == []
+
+
+def test_variables_set_only_at_build_time(way):
+    way.configure(ENV=E("12.9"))
+    other = target(E("12.1"))
+    way.set(
+        CPATH=other / "include",
+        CPLUS_INCLUDE_PATH=other / "include",
+        INCLUDES=f"-I{other}/include",
+        LIBRARY_PATH=other / "lib",
+        NVCC_PREPEND_FLAGS=f"-I{other}/include",
+        NVCC_APPEND_FLAGS="-ccbin=/nonexistent",
+    )
+    way.builds("12.9")
+
+
+def test_flags(way):
+    other = target(E("12.1"))
+    way.set(
+        CUDAFLAGS=f"-I {other}/include",
+        LDFLAGS=f"-L{other}/lib -Wl,-rpath,{other}/lib",
+        NVCC_APPEND_FLAGS=f"-I{other}/include",
+    )
+    for _ in range(2):
+        way.configure(
+            f"-DCMAKE_CXX_FLAGS=-isystem {other}/include -DKEPT",
+            f"-DCUDA_CUDART={other}/lib/libcudart.so",
+            ENV=E("12.9"),
+        )
+        way.builds("12.9")
+    assert "-DKEPT" in (way.build / "build.ninja").read_text()
+
+
+def test_own_headers_on_cpath_then_gone(sh):
+    sh.set(CPATH=target(E("12.4")) / "include")
+    sh.configure(ENV=E("12.4"))
+    sh.set(CPATH=None)
+    sh.configure()
+    sh.builds("12.4")
+
+
+def test_prefix_path(way):
+    way.activate(E("12.9"))
+    way.configure(f"-DCMAKE_PREFIX_PATH={E('12.4')}")
+    way.builds("12.9")
+    way.quiet()
+
+
+def test_ld_library_path(way):
+    way.set(LD_LIBRARY_PATH=E("12.1") / "lib")
+    way.configure(ENV=E("12.4"))
+    way.builds("12.4")
+    way.builds("12.4", way.build / "app", f"LD_LIBRARY_PATH={E('12.1')}/lib")
+    way.quiet()
+
+
+def test_leak_that_cannot_be_undone_is_named(way):
+    way.set(LD_PRELOAD=E("12.1") / "lib/libcudart.so.12")
+    way.refused("environment-leak", "LD_PRELOAD", env=E("12.4"))
+
+
+def test_library_that_the_environment_lacks_is_not_borrowed(way):
+    way.set(CUDA_PATH=target(E("full")))
+    way.project(after="if(TARGET CUDA::cublas)\nmessage(FATAL_ERROR borrowed)\nendif()")
+    way.configure(f"-DCMAKE_LIBRARY_PATH={E('full')}/lib", ENV=E("12.9"))
+    way.quiet()
+
+
+def test_project_names_another_toolkit(way):
+    way.project(after=f"target_include_directories(app PRIVATE {target(E('12.1'))}/include)")
+    shows(way.configure(ENV=E("12.9"), status=1), "mixed-toolkits", target(E("12.1")))
+
+
+def test_earlier_find_cudatoolkit(sh):
+    sh.project("find_package(CUDAToolkit REQUIRED)\n" + FIND)
+    shows(sh.configure(ENV=E("12.4"), status=1), "mixed-toolkits", "CUDA::cudart")

@@ -1,0 +1,256 @@
+"""The interface of find_package(CondaCUDA)."""
+
+import re
+
+import pytest
+from environments import SOURCE, E, clone, target
+from harness import FIND, shows
+
+
+@pytest.mark.parametrize(
+    ("release", "cmake", "generator"),
+    [
+        ("12.0", "3.22", "Unix Makefiles"),
+        ("12.4", "3.25", "Ninja Multi-Config"),
+        ("12.9", "4.4", "Unix Makefiles"),
+        ("13.2", "3.22", "Ninja"),
+        ("system", "4.4", "Ninja Multi-Config"),
+        ("system", "3.25", "Ninja"),
+    ],
+)
+def test_example(sh, release, cmake, generator):
+    sh.cmake = E(f"cmake-{cmake}") / "bin/cmake"
+    sh.source = SOURCE / "examples/vector_add"
+    output = sh.configure("-G", generator, **({} if release == "system" else {"ENV": E(release)}))
+    assert "Kernel: built, but not run" in output
+    sh.run_cmake("--build", sh.build)
+    output = sh.run("env", "-i", next(p for p in sh.build.glob("**/vector_add") if p.is_file()))
+    version = sh.report()["toolkit"]["version"].rsplit(".", 1)[0]
+    assert f"CUDA runtime {version}\n" in output and release in ("system", version)
+
+
+def test_cublas_example(sh):
+    sh.source = SOURCE / "examples/cublas"
+    assert "CUDA compiler identification" not in sh.configure(ENV=E("full"))
+    sh.run_cmake("--build", sh.build)
+    assert "cuBLAS 12" in sh.run("env", "-i", sh.build / "cublas_product")
+
+
+def test_result_variables(sh):
+    names = "FOUND VERSION VERSION_MAJOR VERSION_MINOR VERSION_PATCH ROOT_DIR TARGET_DIR NVCC_EXECUTABLE HOST_COMPILER CXX11_ABI ARCHITECTURES DRIVER_VERSION DRIVER_CUDA_VERSION DEVICE_COUNT DEVICE_VALIDATED cudart_FOUND cufft_FOUND REPORT MODULE_VERSION".split()
+    sh.project(
+        "find_package(CondaCUDA REQUIRED COMPONENTS cudart OPTIONAL_COMPONENTS cufft)",
+        "".join(f'message(STATUS "{n}=${{CondaCUDA_{n}}}")\n' for n in names),
+    )
+    sh.fake_gpu("gpus=2")
+    env = E("12.4")
+    seen = dict(re.findall(r"^-- (\w+)=(.*)", sh.configure(ENV=env), re.M))
+    expected = [
+        1,
+        "12.4.131",
+        12,
+        4,
+        131,
+        env,
+        target(env),
+        env / "bin/nvcc",
+        "/usr/bin/c++",
+        1,
+        "90-real",
+        "580.178.04",
+        "13.0",
+        2,
+        "TRUE",
+        "TRUE",
+        "FALSE",
+        sh.build / "CondaCUDA/report.json",
+        sh.probe("--version").split()[1],
+    ]
+    assert seen == dict(zip(names, map(str, expected), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found"),
+    [
+        ("12", True),
+        ("12.4 EXACT", True),
+        ("12.1...12.4", True),
+        ("12.1...<12.4", False),
+        ("12.5", False),
+        ("12.1 EXACT", False),
+    ],
+)
+def test_versions(sh, wanted, found):
+    sh.project(f"find_package(CondaCUDA {wanted} REQUIRED)")
+    output = sh.configure(ENV=E("12.4"), status=0 if found else 1)
+    assert ("error[toolkit-version]" in output) != found
+
+
+@pytest.mark.parametrize("mode", ["", "QUIET", "MODULE"])
+def test_optional_use_leaves_a_cpu_build(sh, mode):
+    sh.write("main.cpp", "int main() {}")
+    sh.write(
+        "CMakeLists.txt",
+        f"""cmake_minimum_required(VERSION 3.22)
+project(cpu CXX)
+find_package(CondaCUDA 99 {mode})
+get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+if(CondaCUDA_FOUND OR "CUDA" IN_LIST languages OR TARGET CondaCUDA::CUDA)
+  message(FATAL_ERROR found)
+endif()
+add_executable(app main.cpp)""",
+    )
+    modules = [
+        f"-DCMAKE_MODULE_PATH={SOURCE}/cmake",
+        f"-DCondaCUDA_PROBE_EXECUTABLE={sh.run('which', 'condacuda').strip()}",
+    ]
+    output = sh.configure(*(modules if mode == "MODULE" else []))
+    assert ("toolkit-version" in output) == (mode != "QUIET")
+    assert sh.witness() == {}
+
+
+def test_called_again_and_from_siblings(sh):
+    sh.project(FIND + "\n" + FIND, "add_subdirectory(inner)")
+    sh.write(
+        "inner/CMakeLists.txt",
+        "find_package(CondaCUDA REQUIRED COMPONENTS cublas)\nadd_executable(inner ../main.cpp)\ntarget_link_libraries(inner CondaCUDA::cublas)",
+    )
+    sh.configure(ENV=E("full"))
+    sh.builds("12.4")
+    sh.builds("12.4", sh.build / "inner/inner")
+    sh.build = sh.tmp / "siblings"
+    sh.write("other/CMakeLists.txt", FIND + "\nadd_library(other ../kernel.cu)")
+    sh.write(
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.22)\nproject(p CXX)\nadd_subdirectory(inner)\nadd_subdirectory(other)",
+    )
+    sh.configure(ENV=E("full"))
+    sh.run_cmake("--build", sh.build)
+    sh.builds("12.4", sh.build / "inner/inner")
+
+
+def test_called_from_a_function(sh):
+    sh.project(f"function(find)\n{FIND}\nendfunction()\nfind()")
+    assert "called in the function find" in sh.configure(status=1)
+
+
+def test_polite_guest(sh):
+    watched = 'message(STATUS "seen=${CMAKE_INSTALL_PREFIX}|${CMAKE_PREFIX_PATH}|${CMAKE_MODULE_PATH}|${policy}|$ENV{LD_LIBRARY_PATH}")'
+    look = f"cmake_policy(GET CMP0135 policy)\n{watched}\n"
+    sh.project(look + FIND, look)
+    sh.set(LD_LIBRARY_PATH="/somewhere")
+    before, after = re.findall("seen=.*", sh.configure(ENV=E("12.4")))
+    assert before == after
+    assert list(sh.home.iterdir()) == []
+
+
+def test_library_only_project_needs_no_nvcc(sh):
+    sh.project(cuda=False, after="get_target_property(unused CUDA::cudart IMPORTED_LOCATION)")
+    env = clone("no-nvcc", sh.tmp / "env")
+    output = sh.configure(ENV=env, status=1)
+    shows(output, "component-missing", "cuda-crt")
+    sh.run("sh", "-c", re.search("fix: (.*)", output)[1])
+    sh.configure()
+    assert not (env / "bin/nvcc").exists()
+    sh.builds("12.4")
+
+
+def test_project_without_cxx(sh):
+    sh.project(FIND + "\nenable_language(CXX)", languages="NONE")
+    sh.configure(ENV=E("12.4"))
+    sh.builds("12.4")
+
+
+@pytest.mark.parametrize(("mode", "built"), [("build", True), ("OFF", False)])
+def test_run_path_modes(way, mode, built):
+    way.configure(ENV=E("12.4"), RPATH=mode)
+    way.run_cmake("--build", way.build)
+    way.run_cmake("--install", way.build, "--prefix", way.tmp / "prefix")
+    assert "PATH" not in re.sub(
+        r"R\w*PATH.*\[\]", "", way.run("readelf", "-d", way.tmp / "prefix/bin/app")
+    )
+    if built:
+        way.builds("12.4", way.build / "app", f"LD_LIBRARY_PATH={E('12.1')}/lib")
+
+
+def test_no_stubs_on_the_run_path(sh):
+    sh.cmake = E("cmake-3.25") / "bin/cmake"
+    sh.project(
+        "find_package(CondaCUDA REQUIRED COMPONENTS cuda_driver nvml)",
+        link="CondaCUDA::cuda_driver CondaCUDA::nvml",
+    )
+    sh.configure(ENV=E("full"))
+    sh.run_cmake("--build", sh.build)
+    assert sh.json("inspect", sh.build / "app")["files"][0]["run_path"] == [
+        f"{target(E('full'))}/lib"
+    ]
+
+
+def test_separable_compilation_and_cxx20_on_the_oldest_cmake(sh):
+    sh.cmake = E("cmake-3.22") / "bin/cmake"
+    sh.project(
+        after="target_sources(app PRIVATE new.cu)\nset_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_STANDARD 20)"
+    )
+    sh.write(
+        "new.cu", "static_assert(__cplusplus >= 202002L);\n__device__ int one() { return 1; }\n"
+    )
+    sh.configure("-DCMAKE_CUDA_ARCHITECTURES=sm_90a-real,100f", ENV=E("12.9"))
+    sh.builds("12.9")
+
+
+def test_exported_library_does_not_need_us(sh):
+    sh.project(
+        after="""add_library(kernels STATIC kernel.cu)
+target_link_libraries(kernels PRIVATE $<BUILD_INTERFACE:CondaCUDA::CUDA> $<INSTALL_INTERFACE:CUDA::cudart>)
+install(TARGETS kernels EXPORT kernels)
+install(EXPORT kernels DESTINATION cmake)"""
+    )
+    sh.configure(ENV=E("12.4"))
+    sh.builds("12.4")
+    sh.run_cmake("--install", sh.build, "--prefix", sh.tmp / "prefix")
+    exported = (sh.tmp / "prefix/cmake/kernels.cmake").read_text()
+    assert "CUDA::cudart" in exported and "CondaCUDA" not in exported
+
+
+@pytest.mark.parametrize(
+    "launcher",
+    [
+        "set_target_properties(app PROPERTIES CXX_COMPILER_LAUNCHER {0} CUDA_COMPILER_LAUNCHER {0})",
+        "set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE {0})",
+    ],
+)
+def test_ccache_keeps_working(sh, launcher):
+    ccache = E("tools") / "bin/ccache"
+    sh.project(after=launcher.format(ccache))
+    sh.configure(ENV=E("12.4"))
+    sh.set(CPATH=target(E("12.1")) / "include")
+    sh.builds("12.4")
+    sh.run_cmake("--build", sh.build, "--clean-first")
+    hits = re.findall(
+        r"^(?:direct|preprocessed)_cache_hit\t(\d+)", sh.run(ccache, "--print-stats"), re.M
+    )
+    assert sum(map(int, hits)) == 2
+
+
+def test_cross_build_is_not_run(sh):
+    # The processor's name is all that makes this a cross build.
+    sh.fake_gpu()
+    sh.set(TEST_GPU="crash=1")
+    flat = sh.tmp / "toolkit"
+    flat.mkdir()
+    for name, path in {
+        "include": target(E("12.4")) / "include",
+        "lib": target(E("12.4")) / "lib",
+    }.items():
+        (flat / name).symlink_to(path)
+    sh.project(cuda=False)
+    sh.configure("-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=other", ENV=flat)
+    assert sh.report()["driver"] is None and not sh.report()["device_validated"]
+
+
+def test_refusals(sh):
+    shows(sh.configure("-DCMAKE_SYSTEM_NAME=FreeBSD", status=1), "unsupported-platform", "FreeBSD")
+    clang = sh.write("bin/clang++", "#!/bin/sh\necho clang version 19.1.0\n")
+    clang.chmod(0o755)
+    sh.build = sh.tmp / "clang"
+    shows(sh.configure(f"-DCMAKE_CUDA_COMPILER={clang}", status=1), "unsupported-platform", "Clang")

@@ -1,0 +1,86 @@
+"""`create` and `presets`."""
+
+import json
+import shutil
+import signal
+
+from environments import SOURCE, E
+from harness import PROBE, shows, wait_until
+
+
+def test_from_an_empty_home(sh):
+    sh.set(CONDACUDA_CACHE_DIR=None)
+    sh.project()
+    assert "No error found" in sh.probe(
+        "create", "--cuda", "12.6", "--env", "mine", "--with", "nvml"
+    )
+    sh.probe("presets", cwd=sh.source)
+    sh.run_cmake("--preset", "cuda-12.6", cwd=sh.source)
+    sh.build = sh.source / "build/cuda-12.6"
+    sh.builds("12.6")
+    root = sh.report()["toolkit"]["root"]
+    assert sh.run("cat", f"{root}/conda-meta/pinned") == "cuda-version 12.6.*\n"
+    shows(
+        sh.probe("create", "--cuda", "12.4", "--env", "mine", status=1),
+        "create-failed",
+        "already exists",
+    )
+    assert sh.json("doctor", "--env", "mine", "--with", "nvml")["toolkit"]["version"].startswith(
+        "12.6"
+    )
+
+
+def test_create_fits_the_driver(sh):
+    sh.fake_gpu("cc=70 api=12040")
+    report = sh.json("create", "--env", "./env")
+    assert report["toolkit"]["version"].startswith("12.4") and report["device_validated"]
+
+
+def test_create_unknown_release(sh):
+    output = sh.probe("create", "--cuda", "12.7", "--env", "./env", status=1)
+    shows(output[output.index("error[") :], "create-failed", "12.7")
+    assert not (sh.tmp / "env").exists()
+
+
+def test_create_interrupted(sh):
+    process = sh.start(PROBE, "create", "--cuda", "12.4", "--env", "./env")
+    assert wait_until((sh.tmp / "env/bin").exists)
+    process.send_signal(signal.SIGINT)
+    process.communicate()
+    assert process.returncode != 0 and not (sh.tmp / "env").exists()
+
+
+def test_portable_presets(sh):
+    sh.project()
+    mine = {"name": "cuda-13.0", "binaryDir": "elsewhere", "vendor": {"z": 1, "a": "é"}}
+    presets = sh.write("CMakePresets.json", json.dumps({"version": 3, "configurePresets": [mine]}))
+    sh.probe("presets", "--cuda", "12.4.1, 13.0", cwd=sh.source)
+    text = presets.read_text()
+    assert json.loads(text)["configurePresets"][0] == mine and '"/' not in text
+    sh.probe("presets", "--cuda", "12.4", "--project", sh.source)
+    sh.activate(E("12.4"))
+    sh.probe("presets", cwd=sh.source)
+    assert presets.read_text() == text
+    sh.cmake = E("cmake-3.25") / "bin/cmake"
+    sh.run_cmake("--workflow", "--preset", "cuda-12.4", cwd=sh.source)
+    sh.builds("12.4", sh.source / "build/cuda-12.4/app")
+
+
+def test_broken_presets_file_is_left_alone(sh):
+    sh.project()
+    broken = '{\n  "version": 6,\n  "configurePresets": [,]\n}\n'
+    path = sh.write("CMakeUserPresets.json", broken)
+    shows(sh.probe("presets", cwd=sh.source, status=1), "file-unreadable", path, "line 3")
+    assert path.read_text() == broken
+
+
+def test_our_own_presets(sh):
+    shutil.copytree(SOURCE, sh.source, ignore=shutil.ignore_patterns("build", ".git"))
+    sh.set(CONDACUDA_PROBE_EXECUTABLE=PROBE)
+    for release, name in [("12.4", "full"), ("13.2", "13.2")]:
+        sh.set(CONDA_PREFIX=E(name))
+        assert "Skipped" in sh.run_cmake("--workflow", "--preset", f"cuda-{release}", cwd=sh.source)
+        assert f"runtime {release}" in sh.run(
+            "env", "-i", sh.source / f"build/cuda-{release}/examples/vector_add/vector_add"
+        )
+    assert (sh.source / "build/cuda-12.4/examples/cublas/cublas_product").exists()

@@ -1,0 +1,97 @@
+"""Real conda-forge environments, each made once for all tests."""
+
+import fcntl
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("CONDACUDA_TEST_BUILD", SOURCE / "build/test")).resolve()
+STORE = Path(os.environ.get("CONDACUDA_TEST_ENVIRONMENTS", BUILD / "conda"))
+TOOL = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)
+# The tests have their own HOME, and share the downloads.
+PACKAGES = os.environ.get("CONDA_PKGS_DIRS", str(STORE / "pkgs"))
+
+RECIPES = {
+    "full": "cuda-version=12.4 cuda-nvcc cuda-cudart-dev libcublas-dev cuda-nvml-dev cudnn nccl openmpi",
+    "no-nvcc": "cuda-version=12.4 cuda-cudart-dev",
+    "no-compiler": "cuda-version=12.4 cuda-nvcc-impl",
+    "cudatoolkit": "cudatoolkit=11.8",
+    "wrapper": "nvcc_linux-64=11.8",
+    "mpich": "mpich",
+    "ucx13": "cuda-version=13 openmpi ucx",
+    "nccl13": "cuda-version=13 nccl",
+    "tools": "ccache zsh fish lmod actionlint git",
+    "conda": "conda",
+    "mamba": "mamba",
+    "pixi": "pixi",
+    "wheels": "python=3.12 pip",
+}
+WHEELS = "nvidia-cuda-nvcc==13.0.* nvidia-cuda-runtime==13.0.* nvidia-cuda-crt==13.0.* nvidia-nvvm==13.0.* nvidia-cuda-cccl==13.0.*"
+
+
+def conda(verb, prefix, *arguments):
+    if not TOOL:
+        pytest.skip("there is no conda tool")
+    channel = [] if verb == "remove" else ["-c", "conda-forge", "--override-channels"]
+    # Our own HOME keeps these out of the user's list of environments.
+    variables = {**os.environ, "CONDA_PKGS_DIRS": PACKAGES, "HOME": str(STORE)}
+    command = [TOOL, verb, "-q", "-y", "-p", prefix, *channel, *arguments]
+    subprocess.run(command, check=True, env=variables, stdout=subprocess.DEVNULL)
+
+
+def E(name):
+    """E("12.4") is that CUDA release, E("cmake-3.22") that CMake; other names are in RECIPES."""
+    prefix = STORE / name
+    done = STORE / f"{name}.done"
+    STORE.mkdir(parents=True, exist_ok=True)
+    with open(STORE / f"{name}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not done.exists():
+            default = (
+                name.replace("-", "=")
+                if "-" in name
+                else f"cuda-version={name} cuda-nvcc cuda-cudart-dev"
+            )
+            shutil.rmtree(prefix, ignore_errors=True)
+            conda("create", prefix, *RECIPES.get(name, default).split())
+            if name == "wheels":
+                subprocess.run([prefix / "bin/pip", "install", "-q", *WHEELS.split()], check=True)
+            done.touch()
+    return prefix
+
+
+def clone(name, prefix):
+    """A copy to break. Its files are hard links, so use replace() to change one."""
+    source = E(name)
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    if subprocess.run(["cp", "-al", source, prefix], stderr=subprocess.DEVNULL).returncode:
+        shutil.rmtree(prefix, ignore_errors=True)
+        subprocess.run(["cp", "-a", source, prefix], check=True)
+    shutil.rmtree(prefix / "conda-meta")
+    shutil.copytree(source / "conda-meta", prefix / "conda-meta")
+    return prefix
+
+
+def replace(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    path.write_text(text)
+    path.chmod(0o755)
+    return path
+
+
+def target(prefix):
+    return next((prefix / "targets").iterdir())
+
+
+def gxx(prefix):
+    return next((prefix / "bin").glob("*-conda-linux-gnu-c++"))
+
+
+def system_toolkit():
+    nvcc = shutil.which("nvcc")
+    return Path(nvcc).resolve().parent.parent if nvcc else E("13.0")

@@ -1,0 +1,77 @@
+#include "fuzz/parsers.hpp"
+
+#include <stdexcept>
+
+#include "bridge/script.hpp"
+#include "conda/environments.hpp"
+#include "conda/packages.hpp"
+#include "conda/recipe.hpp"
+#include "device/frames.hpp"
+#include "device/local.hpp"
+#include "flow/storage.hpp"
+#include "handoff/presets.hpp"
+#include "host/loader.hpp"
+#include "text/quoting.hpp"
+#include "toolkit/companions.hpp"
+#include "toolkit/leaks.hpp"
+#include "toolkit/nvcc.hpp"
+#include "trial/quick.hpp"
+#include "trial/trace.hpp"
+
+namespace condacuda {
+namespace {
+
+template <typename Refusal, typename Parser>
+void may_refuse(Parser parser) {
+  try {
+    parser();
+  } catch (const Refusal&) {
+    return;
+  }
+}
+
+}  // namespace
+
+void feed_parsers(const std::string& text) {
+  if (shell_split(shell_quote(text)) != Strings{text}) throw std::logic_error("quoting lost text");
+  shell_split(text);
+  without_credentials(text);
+  ReleaseRange::parse(text, false).accepts(Version::parse_prefix(text));
+  parse_memory(text);
+  parse_question(text);
+  state_from_text(text);
+
+  condarc_envs_dirs(text);
+  parse_record_name(text);
+  pinned_release({"cuda-version " + text});
+  channel_argument(text);
+  solver_reason(lines_of(text));
+  may_refuse<std::runtime_error>([&] { parse_record({"cuda-nvcc", "", "", ""}, text); });
+  may_refuse<std::runtime_error>([&] { merge_presets(text, {{"cuda-12.4", "", "", {}}}, {}); });
+
+  parse_nvcc_version(text);
+  parse_nvcc_architectures(text);
+  header_version(text, "NCCL_");
+  HostGate::parse(text);
+  compiler_from_macros(text);
+  parse_readelf(text);
+  string_abi(parse_nm(text));
+  parse_loader_trace(text);
+  BuildTrace::parse(text).first_error();
+  intrinsics_guards(text);
+
+  Strings dropped;
+  std::string flags =
+      filter_flags(text, [](const std::string& folder) { return contains(folder, "x"); }, dropped);
+  take_host_option(flags);
+  may_refuse<Stop>([&] { parse_architectures(text, {"75", "90", "90a"}); });
+
+  Machine machine;
+  machine.devices.resize(2);
+  read_kernel_output(text, machine);
+  AnswerMerger merger;
+  merger.feed(text);
+  if (merger.finish().validated()) throw std::logic_error("noise passed for a node's answer");
+}
+
+}  // namespace condacuda

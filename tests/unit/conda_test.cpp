@@ -1,0 +1,113 @@
+#include "checks/packages.hpp"
+#include "conda/environments.hpp"
+#include "conda/recipe.hpp"
+#include "conda/releases.hpp"
+#include "support.hpp"
+
+namespace condacuda {
+namespace {
+
+InspectedPackage installed(const std::string& name, const std::string& version,
+                           const Strings& depends = {}) {
+  return {{{name, version, "0", name + ".json"}, "", depends, {}}, "", {}, {}};
+}
+
+Findings judge(const std::vector<InspectedPackage>& packages, const Strings& used = {}) {
+  EnvironmentContents contents{"/e", {}, packages};
+  for (const auto& package : packages) contents.all.push_back(package.record.package);
+  return check_packages(contents, {{12, 4}}, used, {"conda", "conda", "/e", "nvidia"});
+}
+
+}  // namespace
+
+TEST(Packages, PinGivesTheRelease) {
+  for (const auto& [range, release] : Variables{{">=12.4,<12.5.0a0", "12.4"},
+                                                {">=12,<13.0a0", "12"},
+                                                {">=12.0,<13", "12"},
+                                                {"12.1.*", "12.1"},
+                                                {">=12.0", ""},
+                                                {">=11,<13", ""}}) {
+    EXPECT_EQ(pinned_release({"libgcc >=12", "cuda-version " + range}).str(), release) << range;
+  }
+}
+
+TEST(Packages, OnlyTheToolkitsAreRead) {
+  for (const char* name : {"cuda-cudart-static_linux-64", "cuda-nvcc-tools", "libcublas-dev"})
+    EXPECT_TRUE(is_toolkit_package(name)) << name;
+  for (const char* name : {"libcurl", "cuda-python", "cudnn", "cuda-version", "libcups"})
+    EXPECT_FALSE(is_toolkit_package(name)) << name;
+}
+
+TEST(Packages, OwnVersionIsNotTheRelease) {
+  EXPECT_EQ(brief(judge({installed("libcublas", "12.5.9", {"cuda-version >=12.4,<12.5.0a0"}),
+                         installed("libcufft", "11.2.1.3"), installed("libcurand", "10.9.9"),
+                         installed("cuda-cccl", "2.3.2")})),
+            "");
+}
+
+TEST(Packages, MixMattersWhereItIsUsed) {
+  EXPECT_EQ(brief(judge({installed("libcufft", "11.0.2.54")})), "warning:mixed-packages");
+  EXPECT_EQ(brief(judge({installed("libcufft", "11.0.2.54")}, {"libcufft"})),
+            "error:mixed-packages");
+  EXPECT_EQ(judge({installed("cuda-cudart", "12.1.105")}).at(0).fix.command,
+            (Strings{"conda", "install", "-y", "-p", "/e", "-c", "nvidia", "cuda-cudart=12.4"}));
+}
+
+TEST(Packages, DamageMattersWhereBuildsNeedTheFile) {
+  InspectedPackage package = installed("cuda-nvvm-impl", "12.4.131");
+  package.missing = {"nvvm/lib64/libnvvm.so"};
+  EXPECT_EQ(brief(judge({package})), "warning:package-damaged");
+  package.missing.emplace_back("nvvm/bin/cicc");
+  EXPECT_EQ(brief(judge({package})), "error:package-damaged");
+  EXPECT_EQ(brief(judge({installed("cuda-cudart-dev", "12.4.127", {"cuda-cccl", "libgcc"})})),
+            "error:package-damaged");
+}
+
+TEST(Packages, ChannelLosesItsPlatform) {
+  EXPECT_EQ(channel_argument("nvidia/label/cuda-12.1.0/linux-64"), "nvidia/label/cuda-12.1.0");
+  EXPECT_EQ(channel_argument("<unknown>"), "conda-forge");
+}
+
+TEST(Condarc, ListsComeInBothForms) {
+  EXPECT_EQ(
+      condarc_envs_dirs(
+          "channels:\n - x\nenvs_dirs:\r\n  - '/a b' # c\r\n  # d\n  - ~/e\npkgs_dirs:\n - /p"),
+      (Strings{"/a b", "~/e"}));
+  EXPECT_EQ(condarc_envs_dirs("envs_dirs: [/a, \"/b\"]"), (Strings{"/a", "/b"}));
+}
+
+using Environments = WithFiles;
+
+TEST_F(Environments, EveryToolsAreFound) {
+  for (const char* prefix : {"home/miniconda3", "home/miniconda3/envs/a", "root/envs/b",
+                             "project/.pixi/envs/default", "far/c"})
+    put(std::string(prefix) + "/conda-meta/history");
+  put("home/.conda/environments.txt", at("far/c") + "\r\n/gone\n");
+  Strings names;
+  for (const auto& found : known_environments(
+           {{"HOME", at("home")}, {"MAMBA_ROOT_PREFIX", at("root")}}, at("project/sub")))
+    names.push_back(found.name);
+  EXPECT_EQ(names, (Strings{"default", "b", "a", "base", "c"}));
+}
+
+TEST_F(Environments, FixUsesTheToolThatMadeIt) {
+  put("bin/micromamba");
+  put("bin/conda");
+  put("e/conda-meta/history", "==> <==\n# cmd: /opt/conda/bin/conda create -n e\n");
+  EXPECT_EQ(PackageManager::detect(at("e"), {{"PATH", at("bin")}}).program, "conda");
+  EXPECT_EQ(PackageManager::detect(at("e"), {{"MAMBA_EXE", at("bin/micromamba")}}).program,
+            at("bin/micromamba"));
+}
+
+TEST(Recipe, ReleaseFitsEveryMachine) {
+  Survey survey;
+  EXPECT_EQ(release_spec({}, survey), "cuda-version>=12");
+  Machine& machine = survey.groups.emplace_back().machine;
+  machine.cuda_version = {{13, 0}};
+  EXPECT_EQ(release_spec({}, survey), "cuda-version>=12,<13.1");
+  machine.devices.emplace_back().capability = 70;
+  EXPECT_EQ(release_spec({}, survey), "cuda-version>=12,<13");
+  EXPECT_EQ(release_spec({{12, 4}}, survey), "cuda-version=12.4");
+}
+
+}  // namespace condacuda

@@ -1,0 +1,83 @@
+#include "checks/abi.hpp"
+#include "checks/stale.hpp"
+#include "checks/trial.hpp"
+#include "support.hpp"
+
+namespace condacuda {
+
+TEST(HostGate, ComesFromTheHeader) {
+  const HostGate gate = HostGate::parse(
+      "#if (__clang_major__ >= 99)\n#error -- unsupported HOS clang version!\n#endif\n#if __GNUC__ "
+      "> 13\n\n#error -- unsupported GNU version!\n"
+      "#if (__clang_major__ >=  18) || (__clang_major__ < 3)\n#error -- unsupported clang "
+      "version!\n");
+  EXPECT_TRUE(gate.admits({"", "GNU", {{13, 3}}}));
+  EXPECT_FALSE(gate.admits({"", "GNU", {{14}}}));
+  EXPECT_TRUE(gate.admits({"", "Clang", {{17}}}));
+  EXPECT_FALSE(gate.admits({"", "Clang", {{18}}}));
+  EXPECT_TRUE(HostGate::parse("").admits({"", "GNU", {{99}}}));
+}
+
+TEST(StringAbi, NeedsACxxInterface) {
+  EXPECT_EQ(
+      string_abi(parse_nm("0001 T f(Job const&)\n     U std::string::size() const@GLIBCXX_3.4\n")),
+      "old");
+  EXPECT_EQ(string_abi(parse_nm("0001 T name[abi:cxx11]()\n")), "new");
+  EXPECT_EQ(string_abi(parse_nm("0001 T f\n     U std::string::size() const\n")), "unknown");
+  EXPECT_EQ(string_abi(parse_nm("0001 T f(std::basic_string_view<char>)\n")), "unknown");
+  EXPECT_EQ(
+      string_abi(parse_nm("0001 T f(std::string)\n0002 T f(std::__cxx11::basic_string<char>)\n")),
+      "unknown");
+}
+
+TEST(Readelf, TellsNeedsFromDefinitions) {
+  const Binary binary = parse_readelf(
+      " 0x1 (NEEDED) Shared library: [libc.so.6]\n 0x1d (RUNPATH) Library runpath: "
+      "[/a::/b]\nVersion definition section\n Name: GLIBC_2.36\n"
+      "Version needs section\n Name: GLIBCXX_3.4.9 Flags\n Name: GLIBCXX_3.4.32 Flags\n Name: "
+      "GLIBC_PRIVATE Flags\n");
+  EXPECT_EQ(binary.run_path, (Strings{"/a", "", "/b"}));
+  EXPECT_EQ(unmet_versions(binary.needs, {{"GLIBCXX", {{3, 4, 30}}}}), Strings{"GLIBCXX_3.4.32"});
+  EXPECT_EQ(binary.provides.at("GLIBC").str(), "2.36");
+  EXPECT_EQ(brief(check_run_path(binary)), "warning:run-path-unsafe");
+}
+
+TEST(Loader, DriverMayBeAbsent) {
+  const auto judged = [](const char* trace) {
+    return brief(check_loading({}, parse_loader_trace(trace)));
+  };
+  EXPECT_EQ(judged("\tlibcuda.so.1 => not found\n\tlibm.so.6 => /a b/libm.so.6 (0x1)\n"), "");
+  EXPECT_EQ(judged("\tlibcudart.so.12 => not found\n"), "error:library-not-found");
+  EXPECT_EQ(
+      judged("app: /lib/libstdc++.so.6: version `GLIBCXX_3.4.32' not found (required by app)\n"),
+      "error:runtime-too-old");
+}
+
+TEST(Trace, SortsWhatTheBuildPrinted) {
+  const BuildTrace trace = BuildTrace::parse(
+      ".. /i/a b.h\ng++ -Werror -o x /l/libq.so\n/l/libx.so.1\n/l/liby.a(m.o)\n-lm "
+      "(/l/libm.so)\nf.cu(1): error: bad\n");
+  EXPECT_EQ(trace.headers, Strings{"/i/a b.h"});
+  EXPECT_EQ(trace.linked, (Strings{"/l/libx.so.1", "/l/liby.a", "/l/libm.so"}));
+  EXPECT_EQ(trace.first_error(), "f.cu(1): error: bad");
+}
+
+TEST(Trace, FailuresAreExplained) {
+  for (const auto& [output, code] : Variables{
+           {"nvlink fatal : Input file 'x' newer than toolkit (124 vs 121)", "mixed-toolkits"},
+           {"ld: /e/libnccl.so: undefined reference to `f@CXXABI_1.3.15'", "runtime-too-old"},
+           {"nvcc fatal : Unsupported gpu architecture 'compute_70'", "arch-unsupported"},
+           {"surprise", "trial-failed"}}) {
+    EXPECT_EQ(name_of(explain_failure(BuildTrace::parse(output), "log").code), code);
+  }
+}
+
+TEST(Stale, OnlyAChangedVersionCounts) {
+  const BuildState earlier{{"/e"}, {{"nvcc", "12.4.99"}, {"libcufft", "1"}}};
+  EXPECT_EQ(brief(check_stale(earlier, {{"/e"}, {{"nvcc", "12.4.99"}, {"libcublas", "2"}}}, {})),
+            "");
+  EXPECT_EQ(brief(check_stale(earlier, {{"/e"}, {{"nvcc", "12.4.131"}}}, {})), "error:stale-build");
+  EXPECT_EQ(brief(check_stale(earlier, {{"/other"}}, {})), "error:stale-build");
+}
+
+}  // namespace condacuda

@@ -1,0 +1,54 @@
+#include "os/cache.hpp"
+#include "os/system.hpp"
+#include "support.hpp"
+
+namespace condacuda {
+
+using Files = WithFiles;
+
+TEST(Paths, AreTidiedAsTyped) {
+  EXPECT_EQ(os::absolute("~/a/../b/", "/w", "/h"), "/h/b");
+  EXPECT_EQ(os::absolute("./a", "/w", "/h"), "/w/a");
+  EXPECT_EQ(os::absolute("~a", "/w", "/h"), "/w/~a");
+  EXPECT_FALSE(os::is_under("/envs/cuda12", "/envs/cuda1"));
+}
+
+TEST_F(Files, MarkerIsFoundAcrossBlocks) {
+  put("big", std::string((1U << 20U) - 3, 'x') + "MARKER12345");
+  EXPECT_EQ(os::bytes_after(at("big"), "MARKER", 3), "123");
+  EXPECT_EQ(os::bytes_after(at("big"), "absent", 3), "");
+}
+
+TEST(Process, TellsHowItEnded) {
+  const Variables environment{{"PATH", "/usr/bin:/bin"}, {"CONDACUDA_TIME_LIMIT", "1"}};
+  const auto shell = [&](const char* code) { return os::run({{"sh", "-c", code}, environment}); };
+  EXPECT_EQ(shell("echo a; echo b >&2; exit 3").output, "a\nb\n");
+  EXPECT_EQ(shell("exit 3").describe(), "exited with status 3");
+  EXPECT_EQ(shell("kill -SEGV $$").ending, os::Outcome::Ending::crashed);
+  EXPECT_EQ(shell("sleep 60").describe(), "gave no answer in 1 s");
+  EXPECT_EQ(os::run({{"no-such-program"}, environment}).ending, os::Outcome::Ending::not_started);
+}
+
+TEST_F(Files, CacheEntryEndsWhenAnInputChanges) {
+  const os::Cache cache(at("cache"), "");
+  const std::string value("a\n\nb\0c", 6);
+  cache.store({"key"}, value, {at("not yet")});
+  cache.store({"plain"}, value, {});
+  EXPECT_EQ(cache.load({"key"}), value);
+  EXPECT_EQ(cache.load({"other"}), std::nullopt);
+  put("not yet");
+  EXPECT_EQ(cache.load({"key"}), std::nullopt);
+  EXPECT_EQ(cache.load({"plain"}), value);
+}
+
+TEST_F(Files, FailureIsNotCached) {
+  const os::Cache cache(at("cache"), "");
+  put("tool", "#!/bin/sh\ncat " + at("answer") + "\n");
+  EXPECT_FALSE(cache.ask({at("tool")}, os::environment()).ok());
+  put("answer", "first");
+  EXPECT_EQ(cache.ask({at("tool")}, os::environment()).output, "first");
+  put("answer", "second");
+  EXPECT_EQ(cache.ask({at("tool")}, os::environment()).output, "first");
+}
+
+}  // namespace condacuda

@@ -1,0 +1,131 @@
+#include "support.hpp"
+#include "toolkit/leaks.hpp"
+#include "toolkit/mpi.hpp"
+#include "toolkit/selection.hpp"
+
+namespace condacuda {
+
+class Choice : public WithFiles {
+ protected:
+  void SetUp() override {
+    put_environment("home/.conda/envs/old", "12.1.105");
+    put_environment("home/.conda/envs/new", "12.9.86");
+    put_environment("system/usr/local/cuda-13.0", "13.0.88");
+    where = {{{"HOME", at("home")}}, at("home"), at("home"), "x86_64", at("system")};
+  }
+
+  std::string chosen() const { return os::file_name(select_toolkit(wish, where).toolkit.root); }
+  std::string refusal() const {
+    return stop_code([this] { chosen(); });
+  }
+  void activate(const std::string& name) {
+    where.environment["CONDA_PREFIX"] = at("home/.conda/envs/" + name);
+  }
+
+  Surroundings where;
+  ToolkitWish wish;
+};
+
+TEST_F(Choice, FollowsTheOrder) {
+  EXPECT_EQ(chosen(), "cuda-13.0");
+  where.environment["CUDA_PATH"] = "/nowhere:" + at("home/.conda/envs/new/targets/x86_64-linux");
+  EXPECT_EQ(chosen(), "new");
+  activate("old");
+  EXPECT_EQ(chosen(), "old");
+  wish.bindings = {{"CUDACXX", at("system/usr/local/cuda-13.0/bin/nvcc"), true}};
+  EXPECT_EQ(chosen(), "cuda-13.0");
+  wish.bindings.push_back({"CondaCUDA_ENV", "new", false, true});
+  EXPECT_EQ(chosen(), "new");
+}
+
+TEST_F(Choice, BindingNeverFallsThrough) {
+  wish.bindings = {{"CUDAToolkit_ROOT", at("home")}};
+  EXPECT_EQ(refusal(), "toolkit-not-found");
+  wish.bindings = {{"CondaCUDA_ENV", "old", false, true}};
+  wish.release = {{13}};
+  EXPECT_EQ(refusal(), "toolkit-version");
+  wish.bindings.push_back({"CUDAToolkit_ROOT", "~/.conda/envs/new/"});
+  EXPECT_EQ(refusal(), "toolkit-conflict");
+}
+
+TEST_F(Choice, InactiveEnvironmentNeedsARelease) {
+  wish.range = ReleaseRange::parse("12...<13", false);
+  EXPECT_EQ(refusal(), "toolkit-version");
+  wish.release = {{12}};
+  EXPECT_EQ(refusal(), "toolkit-ambiguous");
+  wish.release = {{12, 9}};
+  activate("old");
+  EXPECT_EQ(chosen(), "new");
+  EXPECT_EQ(select_toolkit(wish, where).passed_over.size(), 2U);
+}
+
+TEST_F(Choice, BuildFolderKeepsItsOwnUntilAnotherIsActivated) {
+  activate("old");
+  wish.earlier = select_toolkit(wish, where).choice;
+  where.environment.erase("CONDA_PREFIX");
+  EXPECT_EQ(chosen(), "old");
+  activate("new");
+  EXPECT_EQ(chosen(), "new");
+}
+
+TEST_F(Choice, WithNoToolkitTheFixMakesOne) {
+  where = {{{"HOME", at("empty")}}, "/", "/", "x86_64", at("empty")};
+  try {
+    chosen();
+    FAIL();
+  } catch (const Stop& stop) {
+    EXPECT_EQ(stop.finding.code, Code::toolkit_not_found);
+    EXPECT_TRUE(contains(stop.finding.message, "looked in"));
+    EXPECT_TRUE(is_one_of("cuda-nvcc", stop.finding.fix.command));
+  }
+}
+
+TEST_F(Choice, OtherProcessorsHaveTheirOwnTargetFolders) {
+  for (const auto& [target, processor] : Variables{
+           {"sbsa-linux", "aarch64"}, {"aarch64-linux", "aarch64"}, {"ppc64le-linux", "ppc64le"}}) {
+    put_environment(target, "12.4.131", target);
+    EXPECT_EQ(toolkit_at(at(target), {}, processor).value_or(Toolkit()).target_dir,
+              at(target + "/targets/" + target));
+  }
+}
+
+TEST_F(Choice, BaseDoesNotOwnItsEnvironments) {
+  put_environment("home/.conda", "12.4.131");
+  const Toolkit base = toolkit_at(at("home/.conda"), {}, "x86_64").value_or(Toolkit());
+  EXPECT_FALSE(is_foreign_folder(at("home/.conda/targets/x86_64-linux/lib"), base));
+  EXPECT_TRUE(is_foreign_folder(at("home/.conda/envs/old/targets/x86_64-linux/lib"), base));
+  EXPECT_FALSE(is_foreign_folder(at("home/.conda/envs/old/bin"), base));
+}
+
+TEST(Leaks, EverySpellingOfAFolderGoes) {
+  const auto filtered = [](const std::string& flags) {
+    Strings dropped;
+    return filter_flags(flags, [](const std::string& folder) { return folder == "/bad"; }, dropped);
+  };
+  for (const std::string flag :
+       {"-I/bad", "-I /bad", "-isystem /bad", "-isystem=/bad", "-L/bad", "-Wl,-rpath,/bad",
+        "-Wl,-rpath=/bad", "-Wl,-rpath -Wl,/bad", "-Wl,-rpath-link,/bad", "-Xlinker -rpath=/bad",
+        "-Xlinker -rpath -Xlinker /bad", "--include-path /bad", "\"-I/bad\""}) {
+    EXPECT_EQ(filtered("-O2 " + flag + " -g"), "-O2 -g") << flag;
+  }
+  EXPECT_EQ(filtered("-Wl,-rpath,/good:/bad"), "-Wl,-rpath,/good");
+  EXPECT_EQ(filtered("-DA=\"x  y\"   -I/good"), "-DA=\"x  y\"   -I/good");
+}
+
+TEST(Leaks, LastHostOptionWins) {
+  std::string flags = "-ccbin=/a -O2 --compiler-bindir /b";
+  EXPECT_EQ(take_host_option(flags), "/b");
+  EXPECT_EQ(flags, "-O2");
+}
+
+TEST(Mpi, BuiltInIsNotSwitchedOn) {
+  MpiFacts facts;
+  read_ompi_info(
+      "options:mpi_ext:cuda\nmca:mpi:base:param:mpi_built_with_cuda_support:value:false\n", facts);
+  EXPECT_FALSE(facts.cuda_built_in);
+  read_ompi_info("x:mpi_built_with_cuda_support:value:true\nx:opal_cuda_support:value:false\n",
+                 facts);
+  EXPECT_EQ(facts.switch_on, (Variables{{"OMPI_MCA_opal_cuda_support", "true"}}));
+}
+
+}  // namespace condacuda
