@@ -23,7 +23,8 @@ endif()
 
 if(CondaCUDA_CHAINLOAD_TOOLCHAIN_FILE)
   string(
-    REGEX REPLACE "^~/"
+    REGEX REPLACE
+    "^~/"
     "$ENV{HOME}/"
     _CondaCUDA_CHAINED
     "${CondaCUDA_CHAINLOAD_TOOLCHAIN_FILE}"

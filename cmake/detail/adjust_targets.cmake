@@ -32,18 +32,17 @@ function(_condacuda_adjust_targets top architectures_result paths_result)
       endforeach()
       list(REMOVE_DUPLICATES paths)
 
-      get_property(sources TARGET ${target} PROPERTY SOURCES)
       get_property(architectures TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
-      if(architectures STREQUAL "native" OR "${architectures}" STREQUAL "")
+      if("${architectures}" MATCHES "^(native)?$")
         set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES ${_CondaCUDA_NATIVE})
       endif()
+      get_property(sources TARGET ${target} PROPERTY SOURCES)
+      if(NOT sources MATCHES "[.]cu(;|>|$)")
+        continue()
+      endif()
+      set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS ${_CondaCUDA_SEARCH_OPTIONS})
       string(FIND "\n${lists}" "\n${architectures}\n" listed)
-      if(
-        architectures
-        AND listed EQUAL -1
-        AND sources MATCHES "[.]cu(;|>|$)"
-        AND NOT architectures MATCHES "[$]<"
-      )
+      if(architectures AND listed EQUAL -1 AND NOT architectures MATCHES "[$]<")
         string(APPEND lists "${architectures}\n")
       endif()
     endforeach()

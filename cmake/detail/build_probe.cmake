@@ -91,7 +91,8 @@ function(_condacuda_build_probe source result failure)
   if(NOT status EQUAL 0)
     file(WRITE "${build}.log" "${output}")
     string(
-      REGEX MATCH "(CondaCUDA needs[^\n]*\n[^\n]*\n[^\n]*\n?[^\n]*|[^\n]*[Ee]rror[^\n]*\n?[^\n]*)"
+      REGEX MATCH
+      "(CondaCUDA needs[^\n]*\n[^\n]*\n[^\n]*\n?[^\n]*|[^\n]*[Ee]rror[^\n]*\n?[^\n]*)"
       cause
       "${output}"
     )

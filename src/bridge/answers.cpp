@@ -107,13 +107,13 @@ void steer_find_module(const Plan& plan, Script& script) {
 void describe_targets(const Request& request, const Plan& plan, Script& script) {
   script.set_list("_CondaCUDA_CUDA_INCLUDE_DIRS", plan.toolkit.include_dirs);
   script.set_list("_CondaCUDA_CUDA_LIBRARIES", link_items({plan.cxx_runtime}));
-  // CMake links the runtime by name, and misreads nvcc's own folders if their paths need quoting.
+  // CMake links the runtime by name. It leaves the folder out if that was once on LIBRARY_PATH, or
+  // if its path needs quoting, and the linker then takes the system's.
   Strings search;
   for (const auto& folder : plan.toolkit.library_dirs) {
-    if (shell_quote(folder) != folder) search.push_back("$<HOST_LINK:-L" + folder + ">");
+    if (!is_system_folder(folder)) search.push_back("$<HOST_LINK:-L" + folder + ">");
   }
-  if (request.variable("_CondaCUDA_EVERY_LINK_OPTIONS").empty())
-    script.set_list("_CondaCUDA_EVERY_LINK_OPTIONS", search);
+  script.set_list("_CondaCUDA_SEARCH_OPTIONS", search);
   append(search, link_options(request, plan.run_path));
   script.set_list("_CondaCUDA_CUDA_LINK_OPTIONS", search);
   for (const std::string kind : {"Static", "Shared"})

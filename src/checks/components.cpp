@@ -9,9 +9,8 @@ Severity by_need(const Component& component) {
   return component.required ? Severity::error : Severity::warning;
 }
 
-Fix install_for_release(const std::string& package, const Toolkit& toolkit,
-                        const PackageManager& manager) {
-  return manager.install({"cuda-version=" + toolkit.version.release().str(), package});
+Strings for_release(const std::string& package, const Toolkit& toolkit) {
+  return {"cuda-version=" + toolkit.version.release().str(), package};
 }
 
 }  // namespace
@@ -24,7 +23,12 @@ Finding component_missing(const Component& component, const Toolkit& toolkit,
           {}};
   if (is_companion(kind.name))
     fix.text = "set " + upper(kind.name) + "_ROOT to where it is installed, or " + fix.text;
-  if (toolkit.is_conda()) fix = install_for_release(kind.package, toolkit, manager);
+  // Before CUDA 12, conda-forge does not package the toolkit's parts.
+  if (toolkit.is_conda() && toolkit.version.major() < 12 && !is_companion(kind.name)) {
+    fix.text =
+        "use CUDA 12 or later; `condacuda create --with " + kind.name + "` makes an environment";
+  } else if (toolkit.is_conda())
+    fix = manager.install(for_release(kind.package, toolkit));
   return {Code::component_missing, Severity::error,
           toolkit.title() + " has no " + kind.name + "\nin conda it comes with the package " +
               kind.package,
@@ -32,14 +36,15 @@ Finding component_missing(const Component& component, const Toolkit& toolkit,
 }
 
 Finding crt_headers_missing(const Toolkit& toolkit, const PackageManager& manager) {
-  const std::string package = toolkit.version < Version{{12, 2}} ? "cuda-nvcc-impl" : "cuda-crt";
+  const std::string package =
+      (toolkit.version < Version{{12, 2}} ? "cuda-nvcc-dev_" : "cuda-crt-dev_") + conda_platform();
   return {Code::component_missing, Severity::error,
           toolkit.title() +
               " has no crt/host_config.h, which cuda_runtime.h includes\nin conda it comes with "
               "the package " +
               package,
           toolkit.is_conda()
-              ? install_for_release(package, toolkit, manager)
+              ? manager.install(for_release(package, toolkit))
               : Fix{"install the toolkit's crt headers; with pip, nvidia-cuda-crt", {}}};
 }
 
@@ -51,7 +56,7 @@ Findings check_companion(const Component& component, const CompanionFacts& facts
           {}};
   if (facts.built_for.known() && facts.built_for.major() != toolkit.version.major()) {
     if (toolkit.is_conda() && toolkit.owns(library))
-      fix = install_for_release(component.name, toolkit, manager);
+      fix = manager.exchange(for_release(component.name, toolkit));
     return {{Code::component_mismatch, by_need(component),
              component.name + " was built for CUDA " + facts.built_for.str() +
                  ", and the toolkit is " + toolkit.version.release().str() + "\n" + library,
@@ -88,7 +93,7 @@ Findings check_mpi(const Component& component, const MpiFacts& facts, const Tool
     return {{Code::component_mismatch, by_need(component),
              part + " was built for CUDA " + major.str() + ", and the toolkit is " +
                  toolkit.version.release().str() + "\n" + facts.title + " in " + facts.prefix,
-             in_environment ? install_for_release(part, toolkit, manager) : elsewhere}};
+             in_environment ? manager.exchange(for_release(part, toolkit)) : elsewhere}};
   }
   return {};
 }

@@ -1,7 +1,5 @@
 #include "checks/host.hpp"
 
-#include "os/system.hpp"
-
 namespace condacuda {
 
 Fix host_fix(const Toolkit& toolkit, const HostGate& gate, const PackageManager& manager,
@@ -18,9 +16,9 @@ Fix host_fix(const Toolkit& toolkit, const HostGate& gate, const PackageManager&
                 ", and name it with " + (named_by.empty() ? "CUDAHOSTCXX" : named_by),
             {}};
   }
-  const std::string platform = os::processor() == "x86_64" ? "64" : os::processor();
+
   return manager.install(
-      {"cuda-version=" + toolkit.version.release().str(), "gxx_linux-" + platform + limit});
+      {"cuda-version=" + toolkit.version.release().str(), "gxx_" + conda_platform() + limit});
 }
 
 Finding host_too_new(const Compiler& host, const Toolkit& toolkit, const HostGate& gate, Fix fix) {

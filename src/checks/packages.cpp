@@ -99,7 +99,7 @@ Findings check_packages(const EnvironmentContents& contents, const Version& rele
     findings.push_back(mixed.finding(Code::mixed_packages,
                                      environment + " mixes CUDA " + join(releases, " and ") +
                                          "; its toolkit is " + release.str(),
-                                     manager.install(with_pin(mixed.specs))));
+                                     manager.exchange(with_pin(mixed.specs))));
   }
   if (!damaged.details.empty())
     findings.push_back(damaged.finding(Code::package_damaged,

@@ -1,6 +1,8 @@
 #include "conda/manager.hpp"
 
+#include "conda/packages.hpp"
 #include "os/files.hpp"
+#include "os/system.hpp"
 
 namespace condacuda {
 namespace {
@@ -34,6 +36,8 @@ Strings conda_command(const PackageManager& manager, const std::string& verb,
 }
 
 }  // namespace
+
+std::string conda_platform() { return "linux-" + replace_all(os::processor(), "x86_", ""); }
 
 PackageManager PackageManager::detect(const std::string& prefix, const Variables& environment) {
   PackageManager manager;
@@ -70,6 +74,15 @@ Fix PackageManager::install(const Strings& specs) const {
   Strings command = pixi_command(*this, "add");
   append(command, specs);
   return {text, command};
+}
+
+Fix PackageManager::exchange(Strings specs) const {
+  // Asked to install a bare name that is already there, the tools do nothing.
+  const auto installed = installed_packages(prefix);
+  for (auto& spec : specs) {
+    if (const auto package = find_package(installed, spec)) spec += "!=" + package->version;
+  }
+  return install(specs);
 }
 
 Fix PackageManager::reinstall(const Strings& specs) const {

@@ -4,6 +4,9 @@
 
 namespace condacuda {
 
+/// This machine as package names end: "linux-64".
+std::string conda_platform();
+
 /// The user's own conda tool, and the commands that change an environment with it.
 struct PackageManager {
   /// "micromamba", "mamba", "conda" or "pixi".
@@ -18,6 +21,8 @@ struct PackageManager {
   static PackageManager detect(const std::string& prefix, const Variables& environment);
 
   Fix install(const Strings& specs) const;
+  /// Exchanges installed packages for builds that fit the other specs.
+  Fix exchange(Strings specs) const;
   /// Puts back the files of packages that the tool believes to be installed.
   Fix reinstall(const Strings& specs) const;
   Strings create_command(const std::string& new_prefix, const Strings& specs) const;

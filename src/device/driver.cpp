@@ -74,7 +74,8 @@ int call_driver(const os::SharedLibrary& driver, const char* name, Arguments... 
 os::SharedLibrary load_driver() {
   os::SharedLibrary driver("libcuda.so.1");
   const char* wsl = "/usr/lib/wsl/lib/libcuda.so.1";
-  return !driver.loaded() && os::exists(wsl) ? os::SharedLibrary(wsl) : driver;
+  if (!driver.loaded() && os::exists(wsl)) driver = os::SharedLibrary(wsl);
+  return driver;
 }
 
 std::string driver_version_of(const std::string& library) {

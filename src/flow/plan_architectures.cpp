@@ -7,7 +7,7 @@ namespace {
 
 /// The user's list as typed, or nothing.
 std::string users_list(const Request& request) {
-  const std::string from_shell = trim(request.from_environment("CUDAARCHS"));
+  std::string from_shell = trim(request.from_environment("CUDAARCHS"));
   const std::string value = trim(request.variable("CMAKE_CUDA_ARCHITECTURES"));
   if (value.empty() || value == request.variable("_CondaCUDA_OUR_ARCHITECTURES")) return from_shell;
   // project(CUDA) caches nvcc's default under CMake's own help text, which a -D does not get.

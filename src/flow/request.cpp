@@ -79,6 +79,8 @@ void read_bindings(Request& request, const SettingReader& settings) {
   add({"CUDAToolkit_ROOT", settings.text("CUDAToolkit_ROOT")});
   // CMake, too, reads these only while a build folder has no compiler.
   if (!request.earlier.choice.root.empty() || !wish.enabled_nvcc.empty()) return;
+  // The old FindCUDA's setting, which many projects' instructions still give.
+  add({"CUDA_TOOLKIT_ROOT_DIR", settings.text("CUDA_TOOLKIT_ROOT_DIR")});
   add({"CUDAToolkit_ROOT", trim(request.from_environment("CUDAToolkit_ROOT")), true});
   const std::string compiler = trim(request.from_environment("CUDACXX"));
   add({"CUDACXX", before(compiler, " -"), true});

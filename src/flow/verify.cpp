@@ -34,6 +34,9 @@ TrialRecipe direct_recipe(const Job& job, const Plan& plan, const Strings& archi
     if (!is_system_folder(folder)) append(recipe.cxx_flags, {"-isystem", folder});
   }
   append(recipe.link_flags, runtime_libraries(plan, runtime_kind(job.request, plan)));
+  // nvcc and CMake link this by name, so the trial must show where that leads.
+  for (const auto& folder : plan.toolkit.library_dirs) recipe.link_flags.push_back("-L" + folder);
+  if (job.request.builds_kernel()) recipe.link_flags.emplace_back("-lcudadevrt");
   add_unique(recipe.link_flags, plan.cxx_runtime);
   append(recipe.link_flags, run_path_flags(plan.full_run_path()));
   return recipe;

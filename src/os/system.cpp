@@ -26,7 +26,7 @@ utsname kernel_names() {
 
 Variables environment() {
   Variables variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (const char* const* entry = environ; *entry != nullptr; ++entry) {
     variables.emplace(before(*entry, "="), after(*entry, "="));
   }
   return variables;
@@ -58,7 +58,7 @@ SharedLibrary::SharedLibrary(const std::string& name) : handle_(dlopen(name.c_st
 }
 
 std::string SharedLibrary::path() const {
-  link_map* map = nullptr;
+  const link_map* map = nullptr;
   return dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0 ? map->l_name : "";
 }
 

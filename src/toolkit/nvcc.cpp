@@ -21,7 +21,8 @@ Stop broken_nvcc(const std::string& nvcc, const os::Outcome& outcome) {
   return {Code::nvcc_broken,
           nvcc + (outcome.ok() ? " does not answer as nvcc does" : " " + outcome.describe()) +
               "\n" + before(trim(outcome.output), "\n").substr(0, 200),
-          {"reinstall this toolkit's compiler (cuda-nvcc-tools in conda), or name another toolkit",
+          {"reinstall this compiler (cuda-nvcc-tools in conda); if it is a wrapper script, set the "
+           "CUDA_HOME that it needs",
            {}}};
 }
 

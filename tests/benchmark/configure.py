@@ -29,7 +29,7 @@ def seconds(*command, **variables):
 
 
 def peak_mib(*command, **variables):
-    """By way of a shell, since a child of Python would report Python's own memory."""
+    """By way of GNU time, since a child of Python would report Python's own memory."""
     output = subprocess.run(
         ["/usr/bin/time", "-f", "%M", *command],
         stdout=subprocess.DEVNULL,

@@ -80,9 +80,8 @@ def test_installed_program_starts(way):
     assert way.json("inspect", way.tmp / "prefix/bin/app")["findings"] == []
 
 
-@pytest.mark.parametrize("cmake", ["3.25", "4.4"])
-def test_native_with_no_gpu(way, cmake):
-    way.cmake = E(f"cmake-{cmake}") / "bin/cmake"
+def test_native_with_no_gpu(way):
+    way.cmake = E("cmake-4.4" if way.toolchain else "cmake-3.25") / "bin/cmake"
     output = way.configure("-DCMAKE_CUDA_ARCHITECTURES=native", ENV=E("12.4"))
     shows(output, "no-device", "portable", severity="warning")
     assert way.report()["architectures"] == ["50-real", "60-real", "70-real", "80-real", "90"]
@@ -110,6 +109,12 @@ def test_definition_beats_environment(sh):
     sh.set(CONDACUDA_ENV=E("12.9"), CUDACXX=E("13.2") / "bin/nvcc")
     sh.configure(f"-DCUDAToolkit_ROOT={E('12.1')}")
     assert sh.report()["toolkit"]["root"] == str(E("12.1"))
+
+
+def test_old_findcuda_setting(sh):
+    sh.set(CONDA_PREFIX=E("12.9"))
+    sh.configure(f"-DCUDA_TOOLKIT_ROOT_DIR={E('12.4')}/")
+    assert sh.report()["toolkit"]["root"] == str(E("12.4"))
 
 
 def test_use_version_finds_an_inactive_environment(sh):

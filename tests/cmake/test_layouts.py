@@ -135,7 +135,7 @@ def test_hpc_sdk(sh):
     for folder, source in [("include", "include/cublas*"), ("lib64", "lib/libcublas*")]:
         (sdk / "math_libs/12.4" / folder).mkdir(parents=True)
         for path in target(E("full")).glob(source):
-            (sdk / "math_libs/12.4" / folder / path.name).symlink_to(path)
+            sh.run("cp", "-a", "--reflink=auto", path, sdk / "math_libs/12.4" / folder)
     sh.project("find_package(CondaCUDA REQUIRED COMPONENTS cublas)", link="CondaCUDA::cublas")
     works(sh, "hpc-sdk", ENV=sdk)
 

@@ -11,9 +11,9 @@ def printed_fix(output):
     return re.search("fix: (.*)", output)[1]
 
 
-@pytest.mark.parametrize("cmake", ["3.22", "4.4"])
-def test_other_environment_activated(way, cmake):
-    way.cmake = E(f"cmake-{cmake}") / "bin/cmake"
+def test_other_environment_activated(way):
+    # The fix differs on a CMake that has no --fresh.
+    way.cmake = E("cmake-4.4" if way.toolchain else "cmake-3.22") / "bin/cmake"
     plain = way.activate(E("12.1"))
     way.configure()
     way.env = plain

@@ -1,6 +1,7 @@
 """Broken environments, each cured by exactly the command that is printed."""
 
 import json
+import shlex
 import shutil
 import time
 
@@ -28,6 +29,14 @@ def test_mixed_packages(way):
     )
 
 
+def test_library_of_a_later_release(sh):
+    env = clone("12.4", sh.tmp / "env")
+    conda("install", env, "--no-deps", "libcurand=10.3.10")
+    finding = sh.json("doctor", "--env", env)["findings"][0]
+    assert (finding["code"], finding["severity"]) == ("mixed-packages", "warning")
+    sh.cured(shlex.join(finding["fix"]["command"]), env, "12.4")
+
+
 def test_package_removed(way):
     env = clone("12.4", way.tmp / "env")
     conda("remove", env, "--force", "cuda-cccl_linux-64")
@@ -52,6 +61,13 @@ def test_patched_header_is_only_a_warning(sh):
     header = target(env) / "include/crt/math_functions.h"
     replace(header, header.read_text() + "// patched\n")
     assert codes(sh.json("doctor", "--env", env), "warning") == ["package-damaged"]
+
+
+def test_archive_missing_outside_conda(sh):
+    env = clone("no-compiler", sh.tmp / "env")
+    shutil.rmtree(env / "conda-meta")
+    (target(env) / "lib/libcudadevrt.a").unlink()
+    assert "cudadevrt" in sh.probe("doctor", "--env", env, status=1)
 
 
 def test_helper_from_another_toolkit(sh):
@@ -106,11 +122,13 @@ def test_other_conda_tools(sh, tool):
     )
     sh.probe("create", "--cuda", "12.4", "--env", "mine")
     env = sh.home / "envs/mine"
+    (env / "conda-meta/pinned").unlink()
     (env / "bin/nvlink").unlink()
-    finding = sh.json("doctor", "--env", "mine", status=1)["findings"][0]
+    conda("install", env, "--no-deps", "libcurand=10.3.10")
+    finding = sh.json("doctor", "--env", "mine", status=1)["findings"][1]
     assert finding["fix"]["command"][:2] == [tool, "install"]
     sh.probe("doctor", "--env", "mine", "--fix", "--yes")
-    assert (env / "bin/nvlink").exists()
+    assert codes(sh.json("doctor", "--env", "mine")) == []
 
 
 def test_pixi(sh):
