@@ -1,9 +1,9 @@
 // The deviceQuery kernel. It is built with the project's own toolchain and flags, so it keeps to
-// C++11 and to what every CUDA release has. The probe reads the lines that it prints.
+// C++11 and to what every CUDA release has, and leaves out slow headers. The probe reads its
+// output.
 #include <cuda_runtime.h>
 
 #include <cstdio>
-#include <string>
 
 #ifdef CONDACUDA_WITH_HOST_PART
 unsigned condacuda_host_seed(const char* text);
@@ -62,10 +62,10 @@ bool is_correct(const Answer& answer, unsigned seed) {
   return answer.arch > 0 && answer.warp_size > 0;
 }
 
-void report(const std::string& device, cudaError_t error, const Answer& answer, bool correct) {
-  std::printf("condacuda-kernel device=%s error=%d arch=%d warp=%d correct=%d name=%s\n",
-              device.c_str(), static_cast<int>(error), answer.arch, answer.warp_size,
-              correct ? 1 : 0, cudaGetErrorName(error));
+void report(const char* device, cudaError_t error, const Answer& answer, bool correct) {
+  std::printf("condacuda-kernel device=%s error=%d arch=%d warp=%d correct=%d name=%s\n", device,
+              static_cast<int>(error), answer.arch, answer.warp_size, correct ? 1 : 0,
+              cudaGetErrorName(error));
   std::fflush(stdout);
 }
 
@@ -76,8 +76,9 @@ int main() {
   const cudaError_t start = cudaGetDeviceCount(&count);
   if (start != cudaSuccess) report("all", start, Answer(), false);
   for (int device = 0; start == cudaSuccess && device < count; ++device) {
-    const std::string name = std::to_string(device);
-    const unsigned seed = condacuda_host_seed(name.c_str());
+    char name[16];
+    std::snprintf(name, sizeof name, "%d", device);
+    const unsigned seed = condacuda_host_seed(name);
     Answer answer = Answer();
     const cudaError_t error = run_on(device, seed, &answer);
     report(name, error, answer, error == cudaSuccess && is_correct(answer, seed));

@@ -6,8 +6,8 @@
 namespace condacuda {
 namespace {
 
-constexpr const char* quick_source =
-    "#include <cmath>\n#include <string>\n__global__ void kernel() {}\nint main() { return 0; }\n";
+// nvcc itself includes the runtime's headers, and through them the C and C++ ones that it trips on.
+constexpr const char* quick_source = "__global__ void kernel() {}\nint main() { return 0; }\n";
 constexpr const char* intrinsics_source = "#ifdef __x86_64__\n#include <immintrin.h>\n#endif\n";
 
 }  // namespace
