@@ -70,6 +70,7 @@ endif()
 
 if(_CondaCUDA_OK)
   set(CondaCUDA_FOUND TRUE)
+  set_property(GLOBAL PROPERTY _CondaCUDA_VALIDATED ${CondaCUDA_DEVICE_VALIDATED})
   _condacuda_finish_directory_later("${CMAKE_CURRENT_SOURCE_DIR}")
 elseif(CondaCUDA_FIND_REQUIRED OR _CondaCUDA_FATAL)
   # Left false, it would make find_package add a longer message of its own.

@@ -30,8 +30,9 @@ void conclude(const Request& request, const Plan& plan, const std::string& folde
   // A gate must hold even where the project treats CUDA as optional.
   const bool misconfigured = any_in(
       plan.findings, [](const Finding& finding) { return finding.code == Code::invalid_setting; });
-  script.set_flag("_CondaCUDA_FATAL",
-                  misconfigured || request.device_check == DeviceCheck::required);
+  const bool gate_is_shut = request.device_check == DeviceCheck::required &&
+                            request.variable("_CondaCUDA_VALIDATED") != "TRUE";
+  script.set_flag("_CondaCUDA_FATAL", misconfigured || gate_is_shut);
 }
 
 void resolve_step(const Job& job, Script& script) {

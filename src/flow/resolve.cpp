@@ -24,6 +24,9 @@ Strings fresh_configure_command(const Request& request) {
          {"-G", request.variable("CMAKE_GENERATOR"), "-S", request.variable("CMAKE_SOURCE_DIR"),
           "-B", request.variable("CMAKE_BINARY_DIR")});
   for (const auto& [name, value] : request.variables) {
+    if (name == "cached:CMAKE_CUDA_COMPILER" &&
+        request.variable("_CondaCUDA_COMPILER_SEARCHED") == "TRUE")
+      continue;
     if (starts_with(name, "cached:") && !value.empty())
       command.push_back("-D" + after(name, ":") + "=" + value);
   }

@@ -135,12 +135,23 @@ Selection select_enabled(const ToolkitWish& wish, const Surroundings& where,
     throw Stop(Code::toolkit_conflict, fact + "\nCUDA " + wish.release.str() + " was asked for",
                fix);
   if (bound) return *bound;
-  Selection selection{enabled, wish.earlier, {}, {}};
-  if (wish.earlier.root == enabled.root) return selection;
-  selection.choice = {"", "the project's CUDA compiler", "", "", ""};
-  if (active && active->toolkit.root != enabled.root && active->toolkit.has_headers())
-    selection.passed_over.push_back(active->source + ", " + short_label(active->toolkit));
-  return selection;
+  // CMake found this compiler by itself, so an active environment still has its say.
+  const bool other_is_active =
+      !wish.enabled_by_name && active && active->toolkit.has_headers() &&
+      wish.accepts(active->toolkit.version) &&
+      !is_one_of(active->toolkit.root, {enabled.root, wish.earlier.active_root});
+  if (!other_is_active)
+    return {enabled,
+            wish.earlier.root == enabled.root
+                ? wish.earlier
+                : EarlierChoice{"", "the project's CUDA compiler", "", "", ""},
+            {},
+            {}};
+  // Choosing it leads to the finding that fits: nvcc-missing, or stale-build.
+  if (active->toolkit.nvcc.empty() || !wish.earlier.root.empty())
+    return {active->toolkit, {"", active->source, "", "", ""}, {}, {}};
+  throw Stop(Code::toolkit_conflict,
+             fact + "\n" + active->source + " is " + short_label(active->toolkit), fix);
 }
 
 /// What says which toolkit the shell is set up for, short of a conda environment.

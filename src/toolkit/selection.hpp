@@ -29,6 +29,8 @@ struct ToolkitWish {
   std::vector<Binding> bindings;
   /// The compiler that the project has already enabled, if any.
   std::string enabled_nvcc;
+  /// The user named that compiler; CMake did not search for it.
+  bool enabled_by_name = false;
   ReleaseRange range;
   /// From CondaCUDA_USE_VERSION.
   Version release;

@@ -137,7 +137,19 @@ def test_cuda_enabled_by_project(sh):
     assert len(sh.report()["architectures"]) > 1, "nvcc's default was taken for the user's choice"
     sh.env = plain
     sh.builds("12.9")
+    sh.activate(E("12.4"))
+    output = sh.configure(status=1)
+    shows(output, "stale-build", E("12.4"))
+    assert "CMAKE_CUDA_COMPILER" not in output
     shows(sh.configure(ENV=E("12.4"), status=1), "toolkit-conflict", "already enabled")
+
+
+def test_project_enabled_the_systems_nvcc_beside_an_active_environment(sh):
+    sh.project(languages="CXX CUDA")
+    sh.activate(E("no-nvcc"))
+    shows(sh.configure(status=1), "nvcc-missing")
+    sh.set(CONDA_PREFIX=E("12.4"))
+    shows(sh.configure(status=1), "toolkit-conflict", "the active environment")
 
 
 def test_conda_package_build(sh):

@@ -146,6 +146,12 @@ def test_needs(sh, setting, enough, too_much):
     ]
 
 
+def test_optional_search_after_the_gate_has_passed(sh):
+    sh.fake_gpu()
+    sh.project("find_package(CondaCUDA REQUIRED)\nfind_package(CondaCUDA QUIET COMPONENTS cudnn)")
+    assert "Kernel: passed" in sh.configure(ENV=E("12.4"), DEVICE_CHECK="REQUIRED")
+
+
 @pytest.mark.parametrize(("no_color", "coloured"), [(None, True), ("1", False)])
 def test_colour_on_a_terminal(sh, no_color, coloured):
     sh.set(NO_COLOR=no_color)

@@ -42,25 +42,17 @@ def test_conda_host_with_system_cxx(way):
     assert way.witness()["cu_compiler"].startswith("15.")
 
 
-def test_no_compiler_at_all(sh):
+@pytest.mark.parametrize("code", ["host-missing", "host-unsupported"])
+def test_no_compiler_that_fits(sh, code):
     env = clone("no-compiler", sh.tmp / "env")
     (sh.tmp / "bin").mkdir()
+    if code == "host-unsupported":
+        replace(sh.tmp / "bin/c++", f'#!/bin/sh\nexec {gxx(E("13.2"))} "$@"\n')
     for tool in [TOOL, *map(shutil.which, ["sh", "bash", "rm", "uname"])]:
         (sh.tmp / "bin" / tool.rsplit("/", 1)[1]).symlink_to(tool)
     sh.set(PATH=sh.tmp / "bin")
     output = sh.probe("doctor", "--env", env, status=1)
-    shows(output, "host-missing", "gxx_linux-64<14")
-    sh.cured(re.search("fix: (.*)", output)[1], env, "12.4")
-
-
-def test_only_a_too_new_compiler(sh):
-    env = clone("no-compiler", sh.tmp / "env")
-    replace(sh.tmp / "bin/c++", f'#!/bin/sh\nexec {gxx(E("13.2"))} "$@"\n')
-    for tool in [TOOL, *map(shutil.which, ["sh", "bash", "rm", "uname"])]:
-        (sh.tmp / "bin" / tool.rsplit("/", 1)[1]).symlink_to(tool)
-    sh.set(PATH=sh.tmp / "bin")
-    output = sh.probe("doctor", "--env", env, status=1)
-    shows(output, "host-unsupported", "at most GCC 13")
+    shows(output, code, "gxx_linux-64<14")
     sh.cured(re.search("fix: (.*)", output)[1], env, "12.4")
 
 

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from environments import E, clone, conda, target
 from harness import FIND, codes, shows
 
