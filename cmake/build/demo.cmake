@@ -1,4 +1,5 @@
 # The main job from end to end: make an environment, then configure, build and run an example.
+unset(ENV{MAKEFLAGS})
 set(environment "${BUILD}/conda/cuda")
 set(example "${BUILD}/vector_add")
 find_program(
