@@ -7,10 +7,12 @@ function(_condacuda_write_question file)
   endif()
   get_property(_CondaCUDA_ARCHITECTURES_HELP CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
   get_property(_CondaCUDA_VALIDATED GLOBAL PROPERTY _CondaCUDA_VALIDATED)
-  # Only CMake's own search leaves this type and help text.
+  # A -D leaves another type or help text. CMake sets CUDACXX itself, so only the environment that
+  # it started with tells whether the user did.
+  file(STRINGS /proc/self/environ named REGEX "^CUDACXX=.")
   get_property(type CACHE CMAKE_CUDA_COMPILER PROPERTY TYPE)
   get_property(help CACHE CMAKE_CUDA_COMPILER PROPERTY HELPSTRING)
-  if(type STREQUAL "FILEPATH" AND help STREQUAL "CUDA compiler")
+  if(type STREQUAL "FILEPATH" AND help STREQUAL "CUDA compiler" AND NOT named)
     set(_CondaCUDA_COMPILER_SEARCHED TRUE)
   endif()
   get_directory_property(definitions COMPILE_DEFINITIONS)

@@ -75,8 +75,7 @@ void read_bindings(Request& request, const SettingReader& settings) {
     add({"CMAKE_CUDA_COMPILER", before(settings.text("CMAKE_CUDA_COMPILER"), ";")});
   } else {
     wish.enabled_nvcc = request.variable("CMAKE_CUDA_COMPILER");
-    wish.enabled_by_name = request.variable("_CondaCUDA_COMPILER_SEARCHED") != "TRUE" ||
-                           !request.from_environment("CUDACXX").empty();
+    wish.enabled_by_name = request.variable("_CondaCUDA_COMPILER_SEARCHED") != "TRUE";
   }
   add({"CUDAToolkit_ROOT", settings.text("CUDAToolkit_ROOT")});
   // CMake, too, reads these only while a build folder has no compiler.

@@ -150,6 +150,8 @@ def test_project_enabled_the_systems_nvcc_beside_an_active_environment(sh):
     shows(sh.configure(status=1), "nvcc-missing")
     sh.set(CONDA_PREFIX=E("12.4"))
     shows(sh.configure(status=1), "toolkit-conflict", "the active environment")
+    sh.set(CUDACXX=sh.system / "bin/nvcc")
+    assert str(sh.system) in sh.configure()
 
 
 def test_conda_package_build(sh):
