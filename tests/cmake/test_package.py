@@ -221,6 +221,8 @@ install(EXPORT kernels DESTINATION cmake)"""
 )
 def test_ccache_keeps_working(sh, launcher):
     ccache = E("tools") / "bin/ccache"
+    # Otherwise ccache distrusts sources that were written a moment ago.
+    sh.set(CCACHE_SLOPPINESS="include_file_ctime,include_file_mtime")
     sh.project(after=launcher.format(ccache))
     sh.configure(ENV=E("12.4"))
     sh.set(CPATH=target(E("12.1")) / "include")
