@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -93,5 +94,10 @@ def gxx(prefix):
 
 
 def system_toolkit():
-    nvcc = shutil.which("nvcc")
-    return Path(nvcc).resolve().parent.parent if nvcc else E("13.0")
+    """The nvcc on PATH may be a script in front of the real one, so it is asked where it lives."""
+    if not shutil.which("nvcc"):
+        return E("13.0")
+    dry_run = subprocess.run(
+        ["nvcc", "--dryrun", "-E", "-x", "cu", "/dev/null"], capture_output=True, text=True
+    )
+    return Path(re.search(r"_HERE_=(.*)", dry_run.stderr)[1]).resolve().parent
