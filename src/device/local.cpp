@@ -51,8 +51,10 @@ bool read_kernel_output(std::string_view output, Machine& machine) {
   return !any_in(machine.devices, [](const Device& device) { return !device.kernel.ran; });
 }
 
-void run_kernel(const std::string& program, const Variables& environment, Machine& machine) {
+void run_kernel(const std::string& program, Variables environment, Machine& machine) {
   if (machine.devices.empty()) return;
+  // The program has one stream, and each work queue that the driver sets up costs time.
+  environment.emplace("CUDA_DEVICE_MAX_CONNECTIONS", "1");
   const os::Outcome outcome = os::run({{program}, environment, os::Patience::driver});
   if (read_kernel_output(outcome.output, machine) && outcome.ok()) return;
   const Strings lines = lines_of(outcome.output);

@@ -20,7 +20,7 @@ inline Machine inspect_this_machine(const Variables& environment) {
   return DriverQuestion(environment).answer();
 }
 /// Runs the deviceQuery kernel's program, and records its result for each of the machine's GPUs.
-void run_kernel(const std::string& program, const Variables& environment, Machine& machine);
+void run_kernel(const std::string& program, Variables environment, Machine& machine);
 /// Records the results in that program's output; false if some GPU has none.
 bool read_kernel_output(std::string_view output, Machine& machine);
 
