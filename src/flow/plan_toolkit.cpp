@@ -11,7 +11,7 @@ namespace {
 // options and run paths.
 void require_usable_path(const std::string& path, std::string_view refused) {
   const auto at = path.find_first_of(refused);
-  const bool is_utf8 = parse_json(dump_json(path)) == path;
+  const bool is_utf8 = as_utf8(path) == path;
   if (at == std::string::npos && is_utf8) return;
   throw Stop(Code::unsupported_path,
              "CMake and nvcc cannot work under " + path + "\n" +

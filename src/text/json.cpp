@@ -43,6 +43,10 @@ std::string dump_json(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string as_utf8(const std::string& text) {
+  return Json::parse(dump_json(text)).get<std::string>();
+}
+
 void to_json(Json& json, const Version& version) {
   json = version.known() ? Json(version.str()) : Json();
 }

@@ -17,6 +17,8 @@ constexpr int json_depth_limit = 64;
 Json parse_json(std::string_view text);
 /// Bytes that are not UTF-8 become U+FFFD.
 std::string dump_json(const Json& json, int indent = -1);
+/// The text with that same repair.
+std::string as_utf8(const std::string& text);
 
 void to_json(Json& json, const Version& version);
 void from_json(const Json& json, Version& version);

@@ -2,6 +2,8 @@
 
 #include <cctype>
 
+#include "text/json.hpp"
+
 namespace condacuda {
 namespace {
 
@@ -78,7 +80,7 @@ std::string tcl_quote(const std::string& word) {
 std::string cmake_quote(const std::string& word) { return '"' + backslashed(word, "\\\"$@") + '"'; }
 
 std::string xml_escape(const std::string& text) {
-  std::string escaped = replace_all(printable(text), "&", "&amp;");
+  std::string escaped = replace_all(printable(as_utf8(text)), "&", "&amp;");
   escaped = replace_all(replace_all(escaped, "<", "&lt;"), ">", "&gt;");
   return replace_all(escaped, "\"", "&quot;");
 }

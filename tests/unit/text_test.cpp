@@ -31,6 +31,7 @@ TEST(Quoting, KeepsTextAsText) {
   EXPECT_EQ(shell_split(R"(a "b \"c" d\ e '')"), (Strings{"a", "b \"c", "d e", ""}));
   EXPECT_EQ(cmake_quote(R"(${a}"\)"), R"("\${a}\"\\")");
   EXPECT_EQ(xml_escape("<a b=\"&\">\x01"), "&lt;a b=&quot;&amp;&quot;&gt;?");
+  EXPECT_EQ(xml_escape("\xE9 \u00E9"), "\uFFFD \u00E9");
 }
 
 TEST(Quoting, RemovesCredentials) {
