@@ -16,7 +16,6 @@ include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/detail/load.cmake")
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.22...4.4)
-include("${CMAKE_CURRENT_LIST_DIR}/detail/library_files.cmake")
 
 function(condacuda_check_abi)
   cmake_parse_arguments(PARSE_ARGV 0 arg "REQUIRED" "RESULT_VARIABLE" "LIBRARIES")

@@ -49,17 +49,16 @@ function(condacuda_add_gpu_test)
     string(SUBSTRING "${arg_COMMAND}" ${length} -1 rest)
     set(arg_COMMAND "$<TARGET_FILE:${program}>${rest}")
   endif()
-  string(TOUPPER "${CondaCUDA_DEVICE_CHECK}" mode)
-  string(STRIP "${mode}" mode)
+  _condacuda_device_required(required)
   add_test(
     NAME "${arg_NAME}"
-    COMMAND "${runner}" internal gpu-test ${arg_GPUS} "${mode}" ${arg_COMMAND}
+    COMMAND "${runner}" internal gpu-test ${arg_GPUS} ${required} ${arg_COMMAND}
   )
   set_tests_properties(
     "${arg_NAME}"
     PROPERTIES LABELS gpu ENVIRONMENT "${CondaCUDA_RUN_ENVIRONMENT}"
   )
-  if(NOT mode STREQUAL "REQUIRED")
+  if(NOT required)
     set_tests_properties("${arg_NAME}" PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 

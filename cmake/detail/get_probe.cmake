@@ -8,9 +8,18 @@ function(_condacuda_get_probe result failure)
     return()
   endif()
 
+  if(NOT CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
+    set(
+      ${failure}
+      "error[unsupported-platform]: CondaCUDA works only on Linux\n fix: use find_package(CUDAToolkit) here"
+      PARENT_SCOPE
+    )
+    return()
+  endif()
+
   cmake_path(SET source NORMALIZE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../..")
   if(CondaCUDA_PROBE_EXECUTABLE)
-    string(REGEX REPLACE "^~/" "$ENV{HOME}/" probe "${CondaCUDA_PROBE_EXECUTABLE}")
+    _condacuda_expand_home(probe "${CondaCUDA_PROBE_EXECUTABLE}")
   elseif(EXISTS "${source}/src/cli/main.cpp")
     _condacuda_build_probe("${source}" probe error)
     if(error)

@@ -13,7 +13,7 @@ function(_condacuda_library_files result)
     if(NOT TARGET "${item}")
       # A target also links flags and bare names; only what the caller named has to be a file.
       if(item IN_LIST ARGN OR item MATCHES "^/.*[.](a|so[.0-9]*)$")
-        string(REGEX REPLACE "^~/" "$ENV{HOME}/" item "${item}")
+        _condacuda_expand_home(item "${item}")
         cmake_path(ABSOLUTE_PATH item BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
         list(APPEND files "${item}")
       endif()

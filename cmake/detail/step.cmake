@@ -6,22 +6,10 @@ macro(_condacuda_step step)
 endmacro()
 
 function(_condacuda_ask_probe step result)
-  if(NOT CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
-    set(
-      ${result}
-      [[
-      set(_CondaCUDA_OK FALSE)
-      set(_CondaCUDA_FINDINGS " error[unsupported-platform]: CondaCUDA works only on Linux\n fix: use find_package(CUDAToolkit) here")
-    ]]
-      PARENT_SCOPE
-    )
-    return()
-  endif()
   _condacuda_get_probe(probe failure)
   if(failure)
     set(_CondaCUDA_FINDINGS " ${failure}" PARENT_SCOPE)
-    string(TOUPPER "${CondaCUDA_DEVICE_CHECK}" mode)
-    string(COMPARE EQUAL "${mode}" REQUIRED gate)
+    _condacuda_device_required(gate)
     set(${result} "set(_CondaCUDA_OK FALSE)\nset(_CondaCUDA_FATAL ${gate})" PARENT_SCOPE)
     return()
   endif()

@@ -164,12 +164,16 @@ void answer_cmake(const std::string& step, const std::string& work_folder,
                                                                    {"abi", abi_step}};
   Script script;
   script.set_flag("_CondaCUDA_TRIAL_WANTED", false);
+  // A stop is reported with as much of the request as could be read: the gate, and the home folder.
+  Request request;
+  request.where.environment = environment;
   try {
-    steps.at(step)(Job(make_request(caller, variables, environment), work_folder), script);
+    request = make_request(caller, variables, environment);
+    steps.at(step)(Job(request, work_folder), script);
   } catch (const Stop& stop) {
     Plan plan;
     plan.findings = {stop.finding};
-    conclude(Request(), plan, work_folder, script);
+    conclude(request, plan, work_folder, script);
   }
   os::write_file(work_folder + "/answer.cmake", script.text());
 }

@@ -22,7 +22,7 @@ void answer_as_node(const std::string& kernel, const Variables& environment) {
   for (const auto& frame : answer_frames(node, machine)) std::cout << frame << std::flush;
 }
 
-/// gpu-test COUNT MODE COMMAND...
+/// gpu-test COUNT REQUIRED COMMAND...
 int run_gpu_test(const Strings& words, Variables environment) {
   const int wanted = parse_int(words.at(1)).value_or(1);
   const Machine machine = inspect_this_machine(environment);
@@ -31,7 +31,7 @@ int run_gpu_test(const Strings& words, Variables environment) {
               << ", and this machine has " << machine.title() << "\n";
     // A broken driver is a failure, not a machine without GPUs.
     const bool broken = machine.devices.empty() && has_error(check_machine(machine, {}));
-    return upper(trim(words.at(2))) == "REQUIRED" || broken ? 1 : skip_status;
+    return words.at(2) == "1" || broken ? 1 : skip_status;
   }
   environment["CUDA_VISIBLE_DEVICES"] = allotted_devices(wanted, environment);
   const os::Outcome failure =

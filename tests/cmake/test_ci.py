@@ -81,6 +81,14 @@ def test_markdown_hides_home_and_credentials(sh):
     assert "~/launcher https://example.org/x" in text and str(sh.home) not in text
 
 
+def test_reports_of_a_bad_setting(sh):
+    """It is neither UTF-8 nor a release, and it names the home folder."""
+    sh.configure(USE_VERSION=f"{sh.home}/\udce9", status=1)
+    failure = ElementTree.parse(sh.build / "CondaCUDA/report.xml").find(".//failure")
+    assert failure.get("message").endswith("/\ufffd'")
+    assert "cannot be '~/" in (sh.build / "CondaCUDA/report.md").read_text(errors="replace")
+
+
 def test_workflow_example(sh):
     sh.set(PATH=f"{sh.env['PATH']}:{E('tools')}/bin")
     assert sh.run("actionlint", SOURCE / "examples/ci/github-actions.yml") == ""

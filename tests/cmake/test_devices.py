@@ -146,6 +146,22 @@ def test_needs(sh, setting, enough, too_much):
     ]
 
 
+@pytest.mark.parametrize(
+    ("find", "cause"),
+    [
+        ("find_package(CondaCUDA QUIET COMPONENTS mpi)", "FindMPI cannot build"),
+        ("set(CondaCUDA_PROBE_EXECUTABLE /absent)\nfind_package(CondaCUDA QUIET)", "does not run"),
+        ("set(CMAKE_HOST_SYSTEM_NAME Darwin)\nfind_package(CondaCUDA QUIET)", "only on Linux"),
+    ],
+    ids=["FindMPI", "probe", "platform"],
+)
+def test_gate_holds_when_an_optional_search_ends_early(sh, find, cause):
+    sh.fake_gpu()
+    sh.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.22)\nproject(p C)\n{find}")
+    sh.configure(ENV=E("full"))
+    assert cause in sh.configure(DEVICE_CHECK=" Required", status=1)
+
+
 def test_optional_search_after_the_gate_has_passed(sh):
     sh.fake_gpu()
     sh.project("find_package(CondaCUDA REQUIRED)\nfind_package(CondaCUDA QUIET COMPONENTS cudnn)")
