@@ -42,10 +42,7 @@ target_link_options(test_driver PRIVATE -Wl,--as-needed)
 add_executable(merge_benchmark benchmark/merge.cpp)
 target_link_libraries(merge_benchmark PRIVATE condacuda_core)
 
-find_program(
-  conda_tool
-  NAMES micromamba mamba conda "$ENV{MAMBA_EXE}" "$ENV{CONDA_EXE}" NO_CACHE
-)
+condacuda_find_conda_tool(conda_tool)
 if(conda_tool)
   condacuda_conda_environment(
     "${PROJECT_BINARY_DIR}/conda/python"

@@ -12,7 +12,9 @@ import pytest
 SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("CONDACUDA_TEST_BUILD", SOURCE / "build/test")).resolve()
 STORE = Path(os.environ.get("CONDACUDA_TEST_ENVIRONMENTS", BUILD / "conda"))
-TOOL = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)
+# After `shell init` the tool is a shell function, and only the variables say where it is.
+TOOLS = ["micromamba", "mamba", "conda", *map(os.environ.get, ["MAMBA_EXE", "CONDA_EXE"])]
+TOOL = next(filter(None, map(shutil.which, filter(None, TOOLS))), None)
 # The tests have their own HOME, and share the downloads.
 PACKAGES = os.environ.get("CONDA_PKGS_DIRS", str(STORE / "pkgs"))
 
@@ -91,6 +93,12 @@ def target(prefix):
 
 def gxx(prefix):
     return next((prefix / "bin").glob("*-conda-linux-gnu-c++"))
+
+
+def module_load(modulefile):
+    """Bash code that loads a modulefile through Lmod."""
+    lmod = next(E("tools").glob("lmod/*/libexec/lmod"))
+    return f'eval "$(MODULEPATH={modulefile.parent} {lmod} bash load {modulefile.name})"'
 
 
 def system_toolkit():

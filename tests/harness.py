@@ -42,6 +42,10 @@ def shows(output, code, *words, severity="error"):
     assert len([line for line in output.splitlines() if not line.startswith("-- ")]) <= 25, output
 
 
+def printed_fix(output):
+    return re.search("^ *fix: (.*)", output, re.M)[1]
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():
@@ -121,16 +125,17 @@ class Shell:
         output = self.probe(*arguments, "--json", status=status, stderr=subprocess.DEVNULL)
         return json.loads(output) if arguments[0] in ("list", "inspect") else checked_report(output)
 
-    def activate(self, prefix):
-        """Runs the environment's real activation scripts. Gives the variables to go back to."""
+    def evaluate(self, script, *arguments):
+        """Takes on the variables that bash code leaves. Gives the variables to go back to."""
         before = self.env
-        script = 'export CONDA_PREFIX=$1 PATH=$1/bin:$PATH; for f in "$1"/etc/conda/activate.d/*.sh; do . "$f"; done >/dev/null 2>&1; env -0'
-        self.env = dict(
-            item.split("=", 1)
-            for item in self.run("bash", "-c", script, "bash", prefix).split("\0")
-            if item
-        )
+        output = self.run("bash", "-c", script + "; env -0", "bash", *arguments)
+        self.env = dict(item.split("=", 1) for item in output.split("\0") if item)
         return before
+
+    def activate(self, prefix):
+        """Runs the environment's real activation scripts."""
+        script = 'export CONDA_PREFIX=$1 PATH=$1/bin:$PATH; for f in "$1"/etc/conda/activate.d/*.sh; do . "$f"; done >/dev/null 2>&1'
+        return self.evaluate(script, prefix)
 
     def fake_gpu(self, description=""):
         """The test driver; see doubles/driver.cpp. It can stand in only for a shared runtime."""
@@ -173,19 +178,28 @@ install(TARGETS app)
 """,
         )
 
-    def run_cmake(self, *arguments, **options):
-        return self.run(self.cmake or E("cmake-4.4") / "bin/cmake", *arguments, **options)
+    def tool(self, name):
+        """cmake, ctest or cpack, of the CMake in use."""
+        return (self.cmake.parent if self.cmake else E("cmake-4.4") / "bin") / name
 
-    def configure(self, *arguments, status=0, **settings):
-        """Keyword arguments are CondaCUDA_ settings. Developer warnings are failures."""
+    def run_cmake(self, *arguments, **options):
+        return self.run(self.tool("cmake"), *arguments, **options)
+
+    def ctest(self, *arguments, **options):
+        return self.run(self.tool("ctest"), "--test-dir", self.build, *arguments, **options)
+
+    def configure_command(self, *arguments, **settings):
+        """Keyword arguments are CondaCUDA_ settings."""
         if not (self.source / "CMakeLists.txt").exists():
             self.project()
         options = [f"-DCondaCUDA_{name}={value}" for name, value in settings.items()]
         if self.toolchain and not (self.build / "CMakeCache.txt").exists():
             options += ["--toolchain", TOOLCHAIN]
-        output = self.run_cmake(
-            "-S", self.source, "-B", self.build, *options, *arguments, status=status
-        )
+        return [self.tool("cmake"), "-S", self.source, "-B", self.build, *options, *arguments]
+
+    def configure(self, *arguments, status=0, **settings):
+        """Developer warnings are failures."""
+        output = self.run(*self.configure_command(*arguments, **settings), status=status)
         assert not re.search(r"Warning \((dev|author)\)", output), output
         return output
 
@@ -214,7 +228,7 @@ install(TARGETS app)
         assert codes(self.report(), "error")[0] == code
         output = self.probe("doctor", *(["--env", env] if env else []), *doctor, status=1)
         shows(output, code, *words)
-        return re.search("^fix: (.*)", output, re.M)[1]
+        return printed_fix(output)
 
     def cured(self, fix, prefix, release, *doctor):
         """The printed command makes `doctor` pass, on the same CUDA release."""

@@ -1,3 +1,11 @@
+# After `shell init` the tool is a shell function, and only the variables say where it is.
+macro(condacuda_find_conda_tool result)
+  find_program(
+    ${result}
+    NAMES micromamba mamba conda "$ENV{MAMBA_EXE}" "$ENV{CONDA_EXE}" NO_CACHE
+  )
+endmacro()
+
 # Makes a conda-forge environment with these packages, with the user's conda tool, unless it is
 # already there.
 function(condacuda_conda_environment prefix)
@@ -9,10 +17,7 @@ function(condacuda_conda_environment prefix)
     endif()
   endif()
   list(JOIN ARGN " " names)
-  find_program(
-    tool
-    NAMES micromamba mamba conda "$ENV{MAMBA_EXE}" "$ENV{CONDA_EXE}" NO_CACHE
-  )
+  condacuda_find_conda_tool(tool)
   if(FETCHCONTENT_FULLY_DISCONNECTED OR NOT tool)
     message(
       FATAL_ERROR

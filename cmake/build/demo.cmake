@@ -2,10 +2,8 @@
 unset(ENV{MAKEFLAGS})
 set(environment "${BUILD}/conda/cuda")
 set(example "${BUILD}/vector_add")
-find_program(
-  tool
-  NAMES micromamba mamba conda "$ENV{MAMBA_EXE}" "$ENV{CONDA_EXE}"
-)
+include("${CMAKE_CURRENT_LIST_DIR}/conda_environment.cmake")
+condacuda_find_conda_tool(tool)
 if(NOT tool)
   message(STATUS "There is no conda tool, so the system's CUDA toolkit is used")
   set(environment "")

@@ -1,6 +1,6 @@
 #include "bridge/detection.hpp"
 
-#include "flow/verify.hpp"
+#include "flow/trial.hpp"
 
 namespace condacuda {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flow/plan.hpp"
+#include "flow/job.hpp"
 
 /// Most of a fresh configure is CMake's detection of nvcc, so its result is cached. This leans on
 /// CMake's internal layout, and is therefore done only for the versions that the tests cover.

@@ -1,7 +1,8 @@
 #include "bridge/steps.hpp"
 
-#include "bridge/answers.hpp"
 #include "bridge/detection.hpp"
+#include "bridge/results.hpp"
+#include "bridge/steering.hpp"
 #include "flow/libraries.hpp"
 #include "flow/outcome.hpp"
 #include "flow/project_targets.hpp"
@@ -125,15 +126,12 @@ void abi_step(const Job& job, Script& script) {
   const Request& request = job.request;
   const bool planned = is_one_of(request.variable("CondaCUDA_FOUND"), {"TRUE", "1"});
   Plan plan = planned ? load_plan(job.folder) : Plan();
-  const std::string cxx = request.variable("CMAKE_CXX_COMPILER");
-  const std::string options =
-      request.variable("CMAKE_CXX_FLAGS") + " " +
-      replace_all(request.variable("_CondaCUDA_DIRECTORY_OPTIONS"), ";", " ");
-  if (!cxx.empty())
-    plan.cxx = describe_compiler(
-        locate_compiler(trim(cxx + " " + request.variable("CMAKE_CXX_COMPILER_ARG1")),
-                        request.where.environment),
-        options, request.where.environment, job.cache);
+  if (const std::string cxx = request.cxx_command(); !cxx.empty()) {
+    plan.cxx =
+        describe_compiler(locate_compiler(cxx, request.where.environment),
+                          request.variable("CMAKE_CXX_FLAGS") + " " + request.directory_options(),
+                          request.where.environment, job.cache);
+  }
   if (!plan.cxx.works())
     throw Stop(Code::host_missing, "condacuda_check_abi needs a C++ compiler",
                {"enable the CXX language first", {}});

@@ -9,10 +9,6 @@ Severity unless_required(Severity severity, const DeviceExpectation& expected) {
   return expected.required ? Severity::error : severity;
 }
 
-std::string gpu_label(const Device& device) {
-  return device.name + " (sm_" + std::to_string(device.capability) + ")";
-}
-
 std::string driver_label(const Machine& machine) {
   return trim("driver " + machine.driver_version) + " is for CUDA " + machine.cuda_version.str();
 }
@@ -46,7 +42,7 @@ Finding ptx_too_new(const Machine& machine, const Device& device,
                     const DeviceExpectation& expected) {
   return driver_too_old(
       machine, expected,
-      "it cannot compile this release's PTX, which is all there is for " + gpu_label(device) +
+      "it cannot compile this release's PTX, which is all there is for " + device.title() +
           " (error 222)",
       "add " + std::to_string(device.capability) + "-real to the architectures, or ");
 }
@@ -54,7 +50,7 @@ Finding ptx_too_new(const Machine& machine, const Device& device,
 Finding not_runnable(const Device& device, const DeviceExpectation& expected) {
   return {Code::arch_not_runnable,
           unless_required(Severity::warning, expected),
-          "the code will not run on " + gpu_label(device) + "\nnothing in " +
+          "the code will not run on " + device.title() + "\nnothing in " +
               join(architecture_names(expected.architectures), ";") +
               " fits it (error 209, no kernel image)",
           {"add " + std::to_string(device.capability) +
@@ -146,7 +142,7 @@ std::optional<Finding> check_kernel_result(const Machine& machine, const Device&
   return Finding{
       Code::kernel_failed,
       Severity::error,
-      "the kernel " + what + " on GPU " + std::to_string(device.index) + ", " + gpu_label(device),
+      "the kernel " + what + " on GPU " + std::to_string(device.index) + ", " + device.title(),
       {jit ? "add " + std::to_string(device.capability) +
                  "-real to the architectures, so that the driver need not compile PTX"
            : "look for faults in `nvidia-smi -q`; CUDA_VISIBLE_DEVICES can leave this GPU out",
@@ -236,50 +232,6 @@ Findings check_machine(const Machine& machine, const DeviceExpectation& expected
   }
   if (const auto finding = check_needs(machine, expected)) findings.push_back(*finding);
   return findings;
-}
-
-Findings check_survey(const Survey& survey, const DeviceExpectation& expected) {
-  Findings findings;
-  std::vector<Strings> places;
-  std::map<std::string, std::size_t> told;
-  for (const auto& group : survey.groups) {
-    for (const auto& finding : check_machine(group.machine, expected)) {
-      const auto [entry, is_new] = told.emplace(finding.message, findings.size());
-      if (is_new) {
-        findings.push_back(finding);
-        places.emplace_back();
-      }
-      append(places[entry->second], group.names);
-    }
-  }
-  for (std::size_t i = 0; i < findings.size(); ++i) {
-    if (!places[i].empty()) findings[i].message += "\non " + join_some(places[i], 6);
-  }
-  if (!survey.silent.empty()) {
-    findings.push_back(
-        {Code::node_silent,
-         Severity::error,
-         count_of(survey.silent.size(), "node") + " gave no answer\n" + join_some(survey.silent, 8),
-         {"check that they are up and can read the build folder, or leave them out of the "
-          "launcher's command",
-          {}}});
-  }
-  if (!survey.launcher_failure.empty()) {
-    findings.push_back(
-        {Code::launcher_failed,
-         Severity::error,
-         "the launcher " + survey.launcher_failure,
-         {"correct CondaCUDA_LAUNCHER or --launcher; it must run the command that follows it",
-          {}}});
-  }
-  return findings;
-}
-
-Finding device_not_validated() {
-  return {Code::device_not_validated,
-          Severity::error,
-          "the device check is REQUIRED, and the kernel did not pass on a GPU in this run",
-          {"cure the findings that kept it from running, or set the device check to AUTO", {}}};
 }
 
 }  // namespace condacuda

@@ -26,10 +26,4 @@ struct DeviceExpectation {
 
 /// The kernel's result decides where there is one; rules stand in where there is none.
 Findings check_machine(const Machine& machine, const DeviceExpectation& expected);
-/// Every machine, with the same fault on many told once.
-Findings check_survey(const Survey& survey, const DeviceExpectation& expected);
-
-/// The error with which a required check ends if nothing else stopped it. It cannot be ignored.
-Finding device_not_validated();
-
 }  // namespace condacuda

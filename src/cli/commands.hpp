@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/arguments.hpp"
-#include "flow/plan.hpp"
+#include "flow/job.hpp"
 #include "os/system.hpp"
 
 namespace condacuda {

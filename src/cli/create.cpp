@@ -1,9 +1,11 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "conda/recipe.hpp"
+#include "conda/manager.hpp"
+#include "conda/solver.hpp"
 #include "flow/devices.hpp"
 #include "text/quoting.hpp"
+#include "toolkit/recipe.hpp"
 
 namespace condacuda {
 namespace {
@@ -29,10 +31,9 @@ std::string new_prefix(const Arguments& arguments, const Request& request,
   const std::string typed = trim(arguments.value("env"));
   if (typed.empty() || is_one_of(typed, {".", "..", "~", "base"}))
     throw UsageError("`create` needs --env with the new environment's name or path");
-  std::string prefix =
-      contains(typed, "/")
-          ? os::absolute(typed, request.where.working_folder, request.from_environment("HOME"))
-          : named_environments_folder(manager, arguments.environment) + "/" + typed;
+  std::string prefix = contains(typed, "/")
+                           ? request.where.path(typed)
+                           : manager.environments_folder(arguments.environment) + "/" + typed;
   if (os::exists(prefix) || !os::link_target(prefix).empty()) {
     throw Stop(Code::create_failed, prefix + " already exists",
                {"choose another name, or check that one with `condacuda doctor --env " +

@@ -15,8 +15,7 @@ Plan examine_everything(const Arguments& arguments, const Request& request) {
   Plan plan = diagnose(job);
   Strings files;
   for (const auto& file : split(arguments.value("libraries"), ";,"))
-    files.push_back(
-        os::absolute(file, request.where.working_folder, request.from_environment("HOME")));
+    files.push_back(request.where.path(file));
   if (plan.ok() && !files.empty()) job.record(plan, check_libraries(job, plan, files));
   return plan;
 }

@@ -84,8 +84,7 @@ int run_inspect(const Arguments& arguments) {
   Json files = Json::array();
   std::string text;
   for (const auto& operand : arguments.operands) {
-    const Binary binary = tools.describe(
-        os::absolute(operand, request.where.working_folder, request.from_environment("HOME")));
+    const Binary binary = tools.describe(request.where.path(operand));
     if (!binary.unreadable.empty()) {
       findings.push_back(unreadable_binary(binary));
       continue;

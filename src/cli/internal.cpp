@@ -6,6 +6,7 @@
 #include "device/local.hpp"
 #include "device/slots.hpp"
 #include "toolkit/companions.hpp"
+#include "toolkit/mpi.hpp"
 
 namespace condacuda {
 namespace {
@@ -56,8 +57,7 @@ int run_internal(const Strings& words) {
   } else if (action == "library") {
     std::cout << ask_companion_library(words.at(1)) << "\n";
   } else if (action == "mpich") {
-    auto* query = os::SharedLibrary(words.at(1)).function<int()>("MPIX_Query_cuda_support");
-    std::cout << "cuda=" << (query == nullptr ? 0 : query()) << "\n";
+    std::cout << ask_mpich_library(words.at(1)) << "\n";
   } else if (action == "gpu-slots") {
     const std::size_t count = inspect_this_machine(environment).devices.size();
     os::write_file(words.at(1), resource_specification(count));

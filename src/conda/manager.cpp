@@ -2,7 +2,9 @@
 
 #include "conda/packages.hpp"
 #include "os/files.hpp"
+#include "os/process.hpp"
 #include "os/system.hpp"
+#include "text/json.hpp"
 
 namespace condacuda {
 namespace {
@@ -101,6 +103,19 @@ Strings PackageManager::create_command(const std::string& new_prefix, const Stri
   Strings command = conda_command(*this, "create", new_prefix, {"--override-channels"});
   append(command, specs);
   return command;
+}
+
+std::string PackageManager::environments_folder(const Variables& environment) const {
+  const std::string output =
+      os::run_tool({program, "info", "--json"}, environment, os::Patience::driver).output;
+  const auto start = std::min(output.find('{'), output.size());
+  const Json info = parse_json(output.substr(start, output.rfind('}') - start + 1));
+  for (const auto& folder : info.value("envs_dirs", info.value("envs directories", Strings()))) {
+    std::string existing = folder;
+    while (!os::exists(existing) && existing.size() > 1) existing = os::parent(existing);
+    if (os::is_writable(existing)) return folder;
+  }
+  return value_of(environment, "HOME") + "/.conda/envs";
 }
 
 }  // namespace condacuda

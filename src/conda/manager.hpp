@@ -26,6 +26,8 @@ struct PackageManager {
   /// Puts back the files of packages that the tool believes to be installed.
   Fix reinstall(const Strings& specs) const;
   Strings create_command(const std::string& new_prefix, const Strings& specs) const;
+  /// Asks the tool where it keeps environments that have a name.
+  std::string environments_folder(const Variables& environment) const;
 };
 
 }  // namespace condacuda

@@ -13,8 +13,7 @@ std::string Machine::title() const {
   if (!failure.empty()) return "a driver that " + failure;
   if (library.empty() && devices.empty()) return "no driver";
   std::map<std::string, int> counts;
-  for (const auto& device : devices)
-    ++counts[device.name + " (sm_" + std::to_string(device.capability) + ")"];
+  for (const auto& device : devices) ++counts[device.title()];
   Strings parts;
   for (const auto& [model, count] : counts) parts.push_back(std::to_string(count) + " x " + model);
   if (parts.empty()) parts.push_back("no GPU (error " + std::to_string(error) + ")");

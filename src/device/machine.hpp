@@ -29,6 +29,9 @@ struct Device {
   std::uint64_t memory = 0;
   std::map<std::string, int> attributes;
   KernelResult kernel;
+
+  /// "NVIDIA H200 (sm_90)".
+  std::string title() const { return name + " (sm_" + std::to_string(capability) + ")"; }
 };
 
 /// One machine's driver and GPUs.

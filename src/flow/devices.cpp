@@ -1,5 +1,6 @@
 #include "flow/devices.hpp"
 
+#include "checks/survey.hpp"
 #include "device/json.hpp"
 #include "device/launcher.hpp"
 #include "device/local.hpp"

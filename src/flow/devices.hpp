@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/local.hpp"
-#include "flow/plan.hpp"
+#include "flow/job.hpp"
 
 namespace condacuda {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flow/plan.hpp"
+#include "flow/job.hpp"
 
 namespace condacuda {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flow/plan.hpp"
+#include "flow/request.hpp"
 #include "report/report.hpp"
 
 namespace condacuda {

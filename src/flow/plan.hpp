@@ -1,9 +1,10 @@
 #pragma once
 
-#include "flow/request.hpp"
+#include "checks/stale.hpp"
+#include "device/architectures.hpp"
+#include "device/machine.hpp"
 #include "host/compiler.hpp"
-#include "os/files.hpp"
-#include "toolkit/cuda_home.hpp"
+#include "toolkit/components.hpp"
 
 namespace condacuda {
 
@@ -62,27 +63,8 @@ struct Plan {
   Variables changed_environment(Variables environment) const;
   /// The toolkit's folders first, then those of the components.
   Strings full_run_path() const;
-};
-
-/// A request, with the folders in which to work on it.
-class Job {
- public:
-  /// `work_folder` may be empty: one is then made, and removed with this object.
-  Job(Request asked, const std::string& work_folder);
-
-  /// Adds findings, less those that the user ignores. True if the plan still has no error.
-  bool record(Plan& plan, Findings findings) const;
-  /// Saves a tool's output where it outlives this run, and gives the path.
-  std::string keep_log(const std::string& name, const std::string& text) const;
-  /// Stands for all that the environment can change about a compiler's work.
-  static Strings environment_key(const Variables& environment, const Plan& plan);
-
-  Request request;
-  os::Cache cache;
-  std::string folder;
-
- private:
-  std::optional<os::ScratchFolder> scratch_;
+  /// The C compiler that goes with `cxx`; nothing if there is none, or the user's CC stands.
+  std::string c_compiler(const Variables& environment) const;
 };
 
 }  // namespace condacuda

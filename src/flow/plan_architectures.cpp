@@ -59,7 +59,7 @@ void plan_architectures(const Job& job, Plan& plan) {
     return;
   }
   plan.architecture_reason = "as asked";
-  if (is_one_of(upper(list), {"OFF", "FALSE", "NO", "0"})) {
+  if (means_off(list)) {
     plan.architectures = {"OFF"};
     return;
   }

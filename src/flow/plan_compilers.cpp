@@ -1,9 +1,10 @@
 #include "checks/host.hpp"
 #include "checks/trial.hpp"
+#include "flow/build_folder.hpp"
 #include "flow/resolve.hpp"
 #include "flow/verify.hpp"
-#include "os/system.hpp"
 #include "toolkit/nvcc.hpp"
+#include "trial/intrinsics.hpp"
 
 namespace condacuda {
 namespace {
@@ -14,36 +15,6 @@ struct HostOption {
   std::string path;
   std::string reason;
 };
-
-/// nvcc takes gcc for g++, but CMake links with whatever it is given.
-std::string as_cxx_driver(const std::string& path) {
-  const std::string name = os::file_name(path);
-  if (contains(name, "++")) return path;
-  const std::string sibling = os::find_in(
-      {os::parent(path)}, replace_all(replace_all(name, "gcc", "g++"), "clang", "clang++"));
-  return sibling.empty() ? path : sibling;
-}
-
-bool sources_name_intrinsics(const std::string& project) {
-  constexpr std::size_t most_entries = 5000;
-  Strings pending{project};
-  for (std::size_t next = 0; next < pending.size(); ++next) {
-    const std::string path = pending[next];
-    if (pending.size() > most_entries) return true;
-    if (ends_with(path, ".cu") || ends_with(path, ".cuh") || ends_with(path, ".h") ||
-        ends_with(path, ".hpp")) {
-      const std::string text = os::read_if_present(path);
-      if (contains(text, "mmintrin.h") || contains(text, "x86intrin.h") ||
-          contains(text, "<Eigen/"))
-        return true;
-    } else if (next == 0 || (!starts_with(os::file_name(path), ".") &&
-                             os::find_in({path}, "CMakeFiles").empty() &&
-                             os::find_in({path}, "conda-meta").empty())) {
-      append(pending, os::paths_in(path));
-    }
-  }
-  return false;
-}
 
 class CompilerChoice {
  public:
@@ -76,11 +47,9 @@ class CompilerChoice {
 
  private:
   Compiler describe(const std::string& path, const std::string& flags) const {
-    return describe_compiler(
-        path,
-        value_of(plan_.flags, flags) + " " +
-            replace_all(request_.variable("_CondaCUDA_DIRECTORY_OPTIONS"), ";", " "),
-        environment_, job_.cache);
+    return describe_compiler(path,
+                             value_of(plan_.flags, flags) + " " + request_.directory_options(),
+                             environment_, job_.cache);
   }
 
   Stop missing(const std::string& message, const std::string& setting) const {
@@ -90,8 +59,7 @@ class CompilerChoice {
   /// The C++ compiler that the project has or the user named; nothing if it is ours to choose.
   std::string project_compiler() const {
     std::string setting = "CMAKE_CXX_COMPILER";
-    std::string value = trim(replace_all(request_.variable(setting), ";", " ") + " " +
-                             request_.variable("CMAKE_CXX_COMPILER_ARG1"));
+    std::string value = request_.cxx_command();
     if (value.empty() && request_.earlier.cxx.empty() &&
         !is_activation_compiler(value_of(environment_, "CXX"), environment_)) {
       setting = "CXX";
@@ -267,16 +235,6 @@ class CompilerChoice {
 
 void plan_compilers(const Job& job, Plan& plan, const NamedHost& named,
                     const PackageManager& manager) {
-  // The wheels' nvcc.profile names a lib64 that they lack, and they have no libcudart.so.
-  if (plan.toolkit.layout == "pip") {
-    const std::string option =
-        "-L" + make_cuda_home({plan.toolkit, "", {}, "", {}}, job.cache.folder() + "/homes") +
-        "/lib64";
-    const std::string present =
-        value_of(plan.changed_environment(job.request.where.environment), "LIBRARIES");
-    if (!contains(present, option))
-      plan.environment_changes["LIBRARIES"] = trim("\"" + option + "\" " + present);
-  }
   CompilerChoice(job, plan, manager).choose(named);
 }
 

@@ -10,9 +10,7 @@ Strings other_prefixes(const Request& request, const Toolkit& toolkit, const std
   for (const char* suffix : {"_ROOT", "_HOME"}) {
     for (const auto& value :
          {request.variable(upper(name) + suffix), request.from_environment(upper(name) + suffix)}) {
-      if (!value.empty())
-        prefixes.push_back(
-            os::absolute(value, request.where.working_folder, request.from_environment("HOME")));
+      if (!value.empty()) prefixes.push_back(request.where.path(value));
     }
   }
   if (toolkit.is_conda()) return prefixes;

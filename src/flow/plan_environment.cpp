@@ -1,5 +1,6 @@
 #include "conda/environments.hpp"
 #include "flow/resolve.hpp"
+#include "toolkit/cuda_home.hpp"
 #include "toolkit/leaks.hpp"
 
 namespace condacuda {
@@ -123,6 +124,17 @@ class Cleaner {
   NamedHost named_;
 };
 
+// The wheels' nvcc.profile names a lib64 that they lack, and they have no libcudart.so.
+void complete_wheels(const Job& job, Plan& plan) {
+  const std::string option =
+      "-L" + make_cuda_home({plan.toolkit, "", {}, "", {}}, job.cache.folder() + "/homes") +
+      "/lib64";
+  const std::string present =
+      value_of(plan.changed_environment(job.request.where.environment), "LIBRARIES");
+  if (!contains(present, option))
+    plan.environment_changes["LIBRARIES"] = trim("\"" + option + "\" " + present);
+}
+
 }  // namespace
 
 bool is_activation_compiler(const std::string& value, const Variables& environment) {
@@ -135,7 +147,9 @@ bool is_activation_compiler(const std::string& value, const Variables& environme
 }
 
 NamedHost plan_environment(const Job& job, Plan& plan) {
-  return Cleaner(job.request, plan).clean();
+  NamedHost named = Cleaner(job.request, plan).clean();
+  if (plan.toolkit.layout == "pip") complete_wheels(job, plan);
+  return named;
 }
 
 }  // namespace condacuda

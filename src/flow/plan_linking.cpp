@@ -1,5 +1,6 @@
 #include "flow/resolve.hpp"
 #include "host/binary.hpp"
+#include "toolkit/cuda_home.hpp"
 
 namespace condacuda {
 namespace {

@@ -3,6 +3,7 @@
 #include "checks/architectures.hpp"
 #include "checks/audit.hpp"
 #include "checks/components.hpp"
+#include "checks/survey.hpp"
 #include "conda/contents.hpp"
 #include "flow/devices.hpp"
 #include "toolkit/leaks.hpp"

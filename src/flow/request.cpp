@@ -25,15 +25,11 @@ class SettingReader {
   /// The place of the value among `choices`; the first is the default.
   std::size_t choice(const std::string& name, const Strings& choices) const {
     const std::string value = upper(text(name));
-    const auto found = std::find(choices.begin(), choices.end(), is_off(name) ? "OFF" : value);
+    const auto found = std::find(choices.begin(), choices.end(), means_off(value) ? "OFF" : value);
     if (value.empty()) return 0;
     if (found == choices.end())
       throw invalid_setting(label(name), text(name), "one of " + join(choices, ", "));
     return static_cast<std::size_t>(found - choices.begin());
-  }
-
-  bool is_off(const std::string& name) const {
-    return is_one_of(upper(text(name)), {"OFF", "FALSE", "NO", "N", "0"});
   }
 
   template <typename Parser>
@@ -41,10 +37,6 @@ class SettingReader {
     const auto value = parse(text(name));
     if (!value && !text(name).empty()) throw invalid_setting(label(name), text(name), valid);
     return value.value_or(typename decltype(value)::value_type{});
-  }
-
-  std::string path(const std::string& typed) const {
-    return os::absolute(typed, request_.where.working_folder, request_.from_environment("HOME"));
   }
 
  private:
@@ -101,13 +93,13 @@ void read_device_settings(Request& request, const SettingReader& settings) {
   request.launcher = is_list ? split(launcher, ";") : shell_split(launcher);
   for (const auto& file : split(settings.text("CondaCUDA_TARGET_MACHINES"), ";")) {
     const std::string in_project = os::absolute(file, request.where.project, "");
-    const std::string path = settings.path(file);
+    const std::string path = request.where.path(file);
     const bool is_list_of_files = !os::exists(path) && contains(file, ",");
     for (const auto& part :
          is_list_of_files
              ? split(file, ",")
              : Strings{!os::exists(path) && os::exists(in_project) ? in_project : path})
-      request.target_machines.push_back(settings.path(part));
+      request.target_machines.push_back(request.where.path(part));
   }
 }
 
@@ -117,7 +109,7 @@ void read_cache_settings(Request& request, const SettingReader& settings) {
   if (os::is_folder(home)) request.cache_dir = home + "/.cache/condacuda";
   if (starts_with(xdg, "/")) request.cache_dir = xdg + "/condacuda";
   if (const auto named = settings.text("CondaCUDA_CACHE_DIR"); !named.empty())
-    request.cache_dir = settings.is_off("CondaCUDA_CACHE_DIR") ? "" : settings.path(named);
+    request.cache_dir = means_off(named) ? "" : request.where.path(named);
   const std::string limit = request.from_environment("CONDACUDA_CACHE_LIMIT");
   if (!limit.empty() && !parse_memory(limit))
     throw invalid_setting("CONDACUDA_CACHE_LIMIT", limit, "a size such as 500M");
@@ -136,6 +128,15 @@ Strings component_names(const std::string& list, Variables& spellings) {
 
 }  // namespace
 
+std::string Request::cxx_command() const {
+  return trim(replace_all(variable("CMAKE_CXX_COMPILER"), ";", " ") + " " +
+              variable("CMAKE_CXX_COMPILER_ARG1"));
+}
+
+std::string Request::directory_options() const {
+  return replace_all(variable("_CondaCUDA_DIRECTORY_OPTIONS"), ";", " ");
+}
+
 bool Request::cross_compiling() const { return where.processor != os::processor(); }
 
 std::string option_for_setting(const std::string& setting) {
@@ -149,6 +150,10 @@ std::string option_for_setting(const std::string& setting) {
                                  {"CondaCUDA_MIN_COMPUTE_CAPABILITY", "--min-compute-capability"},
                                  {"CondaCUDA_MIN_MEMORY", "--min-memory"}};
   return value_of(options, setting);
+}
+
+bool means_off(const std::string& text) {
+  return is_one_of(upper(text), {"OFF", "FALSE", "NO", "N", "0"});
 }
 
 std::optional<std::uint64_t> parse_memory(const std::string& text) {

@@ -38,6 +38,10 @@ struct Request {
   std::string from_environment(const std::string& name) const {
     return value_of(where.environment, name);
   }
+  /// The project's C++ compiler with any launcher and options; nothing if it has none yet.
+  std::string cxx_command() const;
+  /// The definitions and options of the calling directory.
+  std::string directory_options() const;
   bool cross_compiling() const;
   bool builds_kernel() const { return enable_language || device_check == DeviceCheck::required; }
 };
@@ -47,6 +51,8 @@ Request make_request(Caller caller, Variables variables, Variables environment);
 
 /// "--device-check" for CondaCUDA_DEVICE_CHECK; nothing for a setting with no option.
 std::string option_for_setting(const std::string& setting);
+/// CMake's words for false, in any letter case.
+bool means_off(const std::string& text);
 /// "16G", "16 GiB", "16000MB"; a bare number is GiB.
 std::optional<std::uint64_t> parse_memory(const std::string& text);
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "conda/manager.hpp"
-#include "flow/plan.hpp"
+#include "flow/job.hpp"
 
 namespace condacuda {
 
@@ -29,7 +29,4 @@ void plan_linking(const Job& job, Plan& plan);
 
 /// Set by conda's activation rather than by the user.
 bool is_activation_compiler(const std::string& value, const Variables& environment);
-/// Reports a stale build folder as far as the plan has got. True if there is no error.
-bool check_build_folder(const Job& job, Plan& plan);
-
 }  // namespace condacuda

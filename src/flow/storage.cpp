@@ -1,6 +1,7 @@
 #include "flow/storage.hpp"
 
 #include "device/json.hpp"
+#include "os/files.hpp"
 #include "report/json.hpp"
 
 namespace condacuda {

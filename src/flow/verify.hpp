@@ -1,31 +1,9 @@
 #pragma once
 
 #include "checks/audit.hpp"
-#include "flow/plan.hpp"
-#include "trial/kernel.hpp"
+#include "flow/trial.hpp"
 
 namespace condacuda {
-
-/// The deviceQuery program: built by CMake or by us, or taken from the cache.
-class Trial {
- public:
-  Trial(const Job& job, const Plan& plan);
-
-  const TrialFiles& files() const { return files_; }
-  /// With no GPU to run it on, one architecture shows as much as all.
-  Strings architectures() const;
-  /// Puts the program and its log in place if the cache has them.
-  bool restore() const;
-  void write_sources() const;
-  bool build() const;
-  void remember(const BuildTrace& trace) const;
-
- private:
-  const Job& job_;
-  const Plan& plan_;
-  TrialFiles files_;
-  Strings key_;
-};
 
 enum class TrialOrigin : std::uint8_t { cache, built, failed };
 
@@ -35,11 +13,6 @@ void verify(const Job& job, Plan& plan, const Trial& trial, TrialOrigin origin,
 /// The same, building the trial without CMake.
 void build_and_verify(const Job& job, Plan& plan, const std::vector<Resolved>& resolved = {});
 
-NvccCall nvcc_call(const Job& job, const Plan& plan);
+/// What the plan's builds may use, and the variables that could bring in anything else.
 AuditScope audit_scope(const Job& job, const Plan& plan);
-/// For compiles whose code is never run. It does not depend on the GPUs, so neither does the cache.
-std::string detection_architecture(const Plan& plan);
-/// The toolkit's runtime library of this kind, "Static" or "Shared", and what it needs.
-Strings runtime_libraries(const Plan& plan, const std::string& kind);
-
 }  // namespace condacuda

@@ -1,5 +1,7 @@
 #include "handoff/variables.hpp"
 
+#include "host/loader.hpp"
+#include "os/files.hpp"
 #include "text/quoting.hpp"
 #include "toolkit/leaks.hpp"
 
@@ -29,11 +31,9 @@ void add_compilers(const Plan& plan, const Variables& environment, Variables& va
   variables["OMPI_CXX"] = variables["MPICH_CXX"] = plan.cxx.path;
   // A compiler that the user named keeps its launcher and options.
   if (plan.chose_cxx) variables["CXX"] = plan.cxx.path;
-  const std::string named_cc = value_of(environment, "CC");
-  const std::string cc = c_compiler_beside(plan.cxx.path);
-  if (cc.empty()) return;
-  variables["OMPI_CC"] = variables["MPICH_CC"] = cc;
-  if (named_cc.empty() || contains(named_cc, "-conda")) variables["CC"] = cc;
+  if (const std::string cc = plan.c_compiler(environment); !cc.empty()) variables["CC"] = cc;
+  if (const std::string cc = c_compiler_beside(plan.cxx.path); !cc.empty())
+    variables["OMPI_CC"] = variables["MPICH_CC"] = cc;
 }
 
 std::string modulefile_line(const std::string& name, const std::string& value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flow/plan.hpp"
+#include "flow/request.hpp"
 
 namespace condacuda {
 

@@ -106,6 +106,14 @@ std::string locate_compiler(const std::string& value, const Variables& environme
   return {};
 }
 
+std::string as_cxx_driver(const std::string& path) {
+  const std::string name = os::file_name(path);
+  if (contains(name, "++")) return path;
+  const std::string sibling = os::find_in(
+      {os::parent(path)}, replace_all(replace_all(name, "gcc", "g++"), "clang", "clang++"));
+  return sibling.empty() ? path : sibling;
+}
+
 std::string c_compiler_beside(const std::string& cxx) {
   const std::string name = os::file_name(cxx);
   for (const auto& [from, to] : {std::pair("clang++", "clang"),

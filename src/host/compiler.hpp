@@ -30,6 +30,8 @@ Compiler compiler_from_macros(std::string_view output);
 
 /// The program that a value such as "ccache g++" or a -ccbin folder stands for; nothing if none.
 std::string locate_compiler(const std::string& value, const Variables& environment);
+/// The g++ for a gcc. nvcc takes either, but CMake links with whatever it is given.
+std::string as_cxx_driver(const std::string& path);
 /// The C compiler that was installed with a C++ one, or nothing.
 std::string c_compiler_beside(const std::string& cxx);
 

@@ -32,4 +32,11 @@ LoadResult trace_loading(const Binary& binary, Variables environment) {
   return parse_loader_trace(os::run_tool({os::loader(), binary.path}, environment).output);
 }
 
+Strings run_path_flags(const Strings& run_path) {
+  Strings flags;
+  for (const auto& folder : run_path) append(flags, {"-Xlinker", "-rpath=" + folder});
+  if (!flags.empty()) append(flags, {"-Xlinker", "--disable-new-dtags"});
+  return flags;
+}
+
 }  // namespace condacuda

@@ -16,4 +16,7 @@ LoadResult parse_loader_trace(std::string_view output);
 /// Asks the system's loader, never the one that the file names. Runs none of the file's code.
 LoadResult trace_loading(const Binary& binary, Variables environment);
 
+/// Linker flags for a run path that beats LD_LIBRARY_PATH, in the form both GCC and nvcc take.
+Strings run_path_flags(const Strings& run_path);
+
 }  // namespace condacuda

@@ -1,5 +1,6 @@
 #include "toolkit/cuda_home.hpp"
 
+#include "host/loader.hpp"
 #include "os/files.hpp"
 #include "text/quoting.hpp"
 
@@ -65,13 +66,6 @@ std::string nvcc_script(const HomeRecipe& recipe, const std::string& home) {
 }
 
 }  // namespace
-
-Strings run_path_flags(const Strings& run_path) {
-  Strings flags;
-  for (const auto& folder : run_path) append(flags, {"-Xlinker", "-rpath=" + folder});
-  if (!flags.empty()) append(flags, {"-Xlinker", "--disable-new-dtags"});
-  return flags;
-}
 
 std::string make_cuda_home(const HomeRecipe& recipe, const std::string& homes) {
   const Variables links = home_links(recipe);

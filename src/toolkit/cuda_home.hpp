@@ -20,7 +20,4 @@ struct HomeRecipe {
 /// supplies the host compiler and the run path. Made under `homes`, and named after its contents.
 std::string make_cuda_home(const HomeRecipe& recipe, const std::string& homes);
 
-/// Linker flags for a run path that beats LD_LIBRARY_PATH, in the form both GCC and nvcc take.
-Strings run_path_flags(const Strings& run_path);
-
 }  // namespace condacuda

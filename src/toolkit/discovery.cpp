@@ -14,9 +14,7 @@ class Collector {
 
   void look(const std::string& path, const std::string& source) {
     if (path.empty()) return;
-    const std::string full =
-        os::absolute(path, where_.working_folder, value_of(where_.environment, "HOME"));
-    if (auto toolkit = toolkit_at(full, where_.environment, where_.processor))
+    if (auto toolkit = toolkit_at(where_.path(path), where_.environment, where_.processor))
       add({std::move(*toolkit), source});
   }
 
@@ -44,6 +42,10 @@ Strings newest_first(const std::string& folder, const std::string& prefix) {
 }
 
 }  // namespace
+
+std::string Surroundings::path(const std::string& typed) const {
+  return os::absolute(typed, working_folder, value_of(environment, "HOME"));
+}
 
 std::optional<Candidate> active_toolkit(const Surroundings& where) {
   const Variables& environment = where.environment;

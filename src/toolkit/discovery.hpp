@@ -14,6 +14,9 @@ struct Surroundings {
   std::string processor;
   /// Above usr/local and opt.
   std::string system_root;
+
+  /// A path as the user typed it, made absolute.
+  std::string path(const std::string& typed) const;
 };
 
 struct Candidate {

@@ -40,6 +40,11 @@ void read_cuda_majors(MpiFacts& facts, const Variables& environment, const os::C
 
 }  // namespace
 
+std::string ask_mpich_library(const std::string& path) {
+  auto* query = os::SharedLibrary(path).function<int()>("MPIX_Query_cuda_support");
+  return "cuda=" + std::to_string(query == nullptr ? 0 : query());
+}
+
 void read_ompi_info(std::string_view output, MpiFacts& facts) {
   facts.title = "Open MPI " + before(after(output, "ompi:version:full:"), "\n");
   facts.cuda_built_in = contains(output, "mpi_built_with_cuda_support:value:true");

@@ -22,6 +22,8 @@ struct MpiFacts {
 MpiFacts describe_mpi(const std::string& named, const Strings& prefixes,
                       const Variables& environment, const os::Cache& cache);
 
+/// Loads MPICH into this process, so it runs in a child: "cuda=1" if it has CUDA support.
+std::string ask_mpich_library(const std::string& path);
 /// From `ompi_info --parsable --all`.
 void read_ompi_info(std::string_view output, MpiFacts& facts);
 

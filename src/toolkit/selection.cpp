@@ -3,6 +3,7 @@
 #include "conda/environments.hpp"
 #include "conda/manager.hpp"
 #include "os/files.hpp"
+#include "toolkit/recipe.hpp"
 
 namespace condacuda {
 namespace {
@@ -19,16 +20,13 @@ bool is_usable(const Toolkit& toolkit, const ToolkitWish& wish) {
 Fix make_environment(const ToolkitWish& wish, const Surroundings& where) {
   Version release = wish.release.known() ? wish.release : wish.range.least;
   if (!wish.release.known() && wish.accepts({{12, 9}})) release = {{12, 9}};
-  const std::string prefix =
-      os::absolute("~/.conda/envs/cuda-" + release.str(), where.working_folder,
-                   value_of(where.environment, "HOME"));
+  const std::string prefix = where.path("~/.conda/envs/cuda-" + release.str());
   const auto manager = PackageManager::detect("", where.environment);
   if (os::exists(prefix))
     return {"make an environment with `condacuda create --cuda " + release.str() + " --env NAME`",
             {}};
   return {"make an environment, and name it with " + wish.env_setting,
-          manager.create_command(
-              prefix, {"cuda-version=" + release.str(), "cuda-nvcc", "cuda-cudart-dev"})};
+          manager.create_command(prefix, environment_specs(release_spec(release, {}), {}))};
 }
 
 /// Ends a failed search with what does exist, and the way to one that would do.
@@ -74,8 +72,7 @@ std::string environment_named(const Binding& binding, const ToolkitWish& wish,
 }
 
 Toolkit bound_toolkit(const Binding& binding, const ToolkitWish& wish, const Surroundings& where) {
-  std::string path =
-      os::absolute(binding.value, where.working_folder, value_of(where.environment, "HOME"));
+  std::string path = where.path(binding.value);
   if (!contains("/~", binding.value.substr(0, 1)) && binding.value == wish.earlier.binding) {
     // A name or a relative path may mean something else in the shell that reruns the configure.
     path = wish.earlier.root;

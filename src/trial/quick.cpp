@@ -1,6 +1,7 @@
 #include "trial/quick.hpp"
 
 #include "os/files.hpp"
+#include "trial/intrinsics.hpp"
 #include "trial/trace.hpp"
 
 namespace condacuda {
@@ -17,16 +18,6 @@ Strings NvccCall::command(const Strings& arguments) const {
   append(words, flags);
   append(words, arguments);
   return words;
-}
-
-Strings intrinsics_guards(std::string_view output) {
-  Strings guards;
-  for (const auto& line : lines_of(output)) {
-    const std::string header = os::file_name(before(line, ".h("));
-    if (contains(line, "): error") && ends_with(header, "intrin"))
-      add_unique(guards, "-D_" + upper(header) + "_H_INCLUDED");
-  }
-  return guards;
 }
 
 QuickResult quick_compile(const NvccCall& call, const os::Cache& cache,

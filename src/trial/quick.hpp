@@ -29,7 +29,4 @@ struct QuickResult {
 QuickResult quick_compile(const NvccCall& call, const os::Cache& cache,
                           const std::string& work_folder);
 
-/// Flags that keep out the intrinsics headers that the errors in `output` come from.
-Strings intrinsics_guards(std::string_view output);
-
 }  // namespace condacuda

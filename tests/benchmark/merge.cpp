@@ -4,7 +4,7 @@
 #include <chrono>
 #include <iostream>
 
-#include "checks/devices.hpp"
+#include "checks/survey.hpp"
 #include "device/frames.hpp"
 #include "device/launcher.hpp"
 #include "report/report.hpp"

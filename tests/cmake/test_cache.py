@@ -92,8 +92,7 @@ def test_gpu_answer_stays_in_its_build_folder(own):
 
 
 def test_eight_at_once(own):
-    own.project()
-    cmake = [E("cmake-4.4") / "bin/cmake", "-S", own.source, f"-DCondaCUDA_ENV={E('12.4')}"]
+    cmake = own.configure_command(ENV=E("12.4"))
     for process in [own.start(*cmake, "-B", own.tmp / f"build{i}") for i in range(8)]:
         output = process.communicate()[0]
         assert process.returncode == 0, output
@@ -164,22 +163,8 @@ def test_read_only_or_full(own, options):
     own.cache.mkdir()
     if subprocess.run(["unshare", "-rm", "true"]).returncode:
         pytest.skip("there are no mount namespaces here")
-    own.project()
     mounted = f'mount -t tmpfs -o {options},mode=700 tmpfs {own.cache} && exec "$@"'
-    own.run(
-        "unshare",
-        "-rm",
-        "sh",
-        "-c",
-        mounted,
-        "sh",
-        E("cmake-4.4") / "bin/cmake",
-        "-S",
-        own.source,
-        "-B",
-        own.build,
-        f"-DCondaCUDA_ENV={E('12.4')}",
-    )
+    own.run("unshare", "-rm", "sh", "-c", mounted, "sh", *own.configure_command(ENV=E("12.4")))
     own.builds("12.4")
     assert own.report()["ok"]
 

@@ -16,29 +16,29 @@ condacuda_add_gpu_test(NAME three COMMAND app GPUS 3)"""
 @pytest.mark.parametrize("cmake", ["3.22", "4.4"])
 def test_gpu_tests(sh, cmake):
     sh.cmake = E(f"cmake-{cmake}") / "bin/cmake"
-    ctest = [sh.cmake.parent / "ctest", "--test-dir", sh.build, "-j8", "-V", "-L", "gpu"]
+    options = ["-j8", "-V", "-L", "gpu"]
     sh.project(after=TESTS)
     sh.configure(ENV=E("12.4"))
     sh.builds("12.4")
-    assert sh.run(*ctest).count("***Skipped") == 6
+    assert sh.ctest(*options).count("***Skipped") == 6
 
     sh.fake_gpu()
     sh.set(CUDA_VISIBLE_DEVICES="GPU-5,GPU-7")
-    output = sh.run(*ctest)
+    output = sh.ctest(*options)
     assert output.count(" Passed ") == 5 and output.count("***Skipped") == 1
     assert "got GPU-5\n" in output and "got GPU-7\n" in output
     assert ": GPU-5,GPU-7\n" in output or ": GPU-7,GPU-5\n" in output
 
     sh.configure(DEVICE_CHECK="REQUIRED")
     sh.run_cmake("--build", sh.build)
-    assert "three (Failed)" in sh.run(*ctest, status=8)
+    assert "three (Failed)" in sh.ctest(*options, status=8)
 
 
 def test_broken_driver_is_not_a_skip(sh):
     sh.project(after="enable_testing()\ncondacuda_add_gpu_test(NAME one COMMAND true)")
     sh.configure(ENV=E("12.4"))
     sh.fake_gpu("init=803")
-    assert "one (Failed)" in sh.run(E("cmake-4.4") / "bin/ctest", "--test-dir", sh.build, status=8)
+    assert "one (Failed)" in sh.ctest(status=8)
 
 
 def test_reports(sh):

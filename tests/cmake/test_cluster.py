@@ -125,26 +125,6 @@ def test_slurm_queue_time_does_not_count(slurm):
     blocker.wait()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_slurm_job_ends_with_the_configure(slurm, number):
-    slurm.fake_gpu("hang=1")
-    slurm.set(TEST_RUN=slurm.tmp)
-    slurm.project()
-    cmake = slurm.start(
-        E("cmake-4.4") / "bin/cmake",
-        "-S",
-        slurm.source,
-        "-B",
-        slurm.build,
-        f"-DCondaCUDA_ENV={E('12.4')}",
-        "-DCondaCUDA_LAUNCHER=srun;-n2",
-    )
-    assert wait_until(lambda: any(b"driver" in c for c in our_processes(slurm)))
-    cmake.send_signal(number)
-    cmake.wait()
-    assert wait_until(lambda: not slurm.run("squeue", "-h") and not our_processes(slurm), 45)
-
-
 def our_processes(sh):
     commands = []
     for process in Path("/proc").glob("[0-9]*"):
@@ -158,22 +138,23 @@ def our_processes(sh):
     return commands
 
 
-def test_mpi_children_end_with_the_configure(sh):
+def interrupt_a_hanging_check(sh, launcher, number):
     sh.fake_gpu("hang=1")
     sh.set(TEST_RUN=sh.tmp)
-    sh.project()
-    cmake = sh.start(
-        E("cmake-4.4") / "bin/cmake",
-        "-S",
-        sh.source,
-        "-B",
-        sh.build,
-        f"-DCondaCUDA_ENV={E('12.4')}",
-        f"-DCondaCUDA_LAUNCHER={mpirun(2)}",
-    )
+    cmake = sh.start(*sh.configure_command(ENV=E("12.4"), LAUNCHER=launcher))
     assert wait_until(lambda: any(b"\0driver" in c for c in our_processes(sh)))
-    cmake.send_signal(signal.SIGINT)
+    cmake.send_signal(number)
     cmake.wait()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_slurm_job_ends_with_the_configure(slurm, number):
+    interrupt_a_hanging_check(slurm, "srun;-n2", number)
+    assert wait_until(lambda: not slurm.run("squeue", "-h") and not our_processes(slurm), 45)
+
+
+def test_mpi_children_end_with_the_configure(sh):
+    interrupt_a_hanging_check(sh, mpirun(2), signal.SIGINT)
     assert wait_until(lambda: not our_processes(sh), 20)
 
 

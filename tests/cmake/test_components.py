@@ -102,7 +102,7 @@ condacuda_add_gpu_test(NAME switch COMMAND printenv OMPI_MCA_opal_cuda_support)"
         == "true\n"
     )
     sh.fake_gpu()
-    assert "1: true" in sh.run(E("cmake-4.4") / "bin/ctest", "--test-dir", sh.build, "-V")
+    assert "1: true" in sh.ctest("-V")
 
 
 def test_ucx_for_another_major(sh):

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from environments import SOURCE, E, gxx, target
+from environments import SOURCE, E, gxx, module_load, target
 from harness import PROBE, TOOLCHAIN, codes, shows
 
 
@@ -108,17 +108,7 @@ def test_classic_home(sh):
 def test_cmake_under_run(sh):
     sh.toolchain = True
     sh.project()
-    sh.probe(
-        "run",
-        "--env",
-        E("12.4"),
-        "--",
-        E("cmake-4.4") / "bin/cmake",
-        "-S",
-        sh.source,
-        "-B",
-        sh.build,
-    )
+    sh.probe("run", "--env", E("12.4"), "--", sh.tool("cmake"), "-S", sh.source, "-B", sh.build)
     sh.builds("12.4")
     sh.quiet()
 
@@ -143,8 +133,7 @@ def test_shell_hook(sh, shell):
     sh.set(CPPFLAGS=None)
     load = f"source {hook}"
     if shell == "modulefile":
-        lmod = next(E("tools").glob("lmod/*/libexec/lmod"))
-        shell, load = "bash", f'eval "$(MODULEPATH={hook.parent} {lmod} bash load cuda)"'
+        shell, load = "bash", module_load(hook)
     program = "bash" if shell == "bash" else E("tools") / "bin" / shell
     output = sh.run(program, "-c", f"{load}; nvcc --version; printenv CPPFLAGS")
     assert "release 12.4" in output and output.endswith(odd + "\n")

@@ -31,7 +31,7 @@ def test_installed_then_moved(sh):
 
 def test_archive(sh):
     without_our_build(sh)
-    sh.run(E("cmake-4.4") / "bin/cpack", "--config", BUILD / "CPackConfig.cmake", "-B", sh.tmp)
+    sh.run(sh.tool("cpack"), "--config", BUILD / "CPackConfig.cmake", "-B", sh.tmp)
     sh.run("tar", "xf", next(sh.tmp.glob("*.tar.gz")))
     sh.configure(f"-DCondaCUDA_ROOT={next(sh.tmp.glob('condacuda-*/'))}", ENV=E("12.4"))
     sh.builds("12.4")
@@ -59,13 +59,7 @@ def test_from_source(sh):
 
     example = repository / "examples/fetch_content"
     sh.set(CONDACUDA_ENV=E("12.4"))
-    fetch = [
-        E("cmake-4.4") / "bin/cmake",
-        "-S",
-        example,
-        f"-DCONDACUDA_URL=file://{repository}",
-        "-B",
-    ]
+    fetch = [sh.tool("cmake"), "-S", example, f"-DCONDACUDA_URL=file://{repository}", "-B"]
     outputs = [
         process.communicate()[0] for process in [sh.start(*fetch, name) for name in ("one", "two")]
     ]
@@ -79,7 +73,7 @@ def test_from_source(sh):
     sh.builds("12.4")
     sh.run_cmake("--install", sh.build, "--prefix", sh.tmp / "prefix")
     assert [path.name for path in (sh.tmp / "prefix").glob("**/*")] == ["bin", "app"]
-    assert "Total Tests: 0" in sh.run(E("cmake-4.4") / "bin/ctest", "--test-dir", sh.build, "-N")
+    assert "Total Tests: 0" in sh.ctest("-N")
     assert not re.search(
         "^(CONDACUDA_|BUILD_TESTING|CPACK)", (sh.build / "CMakeCache.txt").read_text(), re.M
     )

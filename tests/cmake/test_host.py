@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from environments import TOOL, E, clone, gxx, replace
-from harness import codes, shows
+from harness import codes, printed_fix, shows
 
 
 def test_named_host_too_new(way):
@@ -53,7 +53,7 @@ def test_no_compiler_that_fits(sh, code):
     sh.set(PATH=sh.tmp / "bin")
     output = sh.probe("doctor", "--env", env, status=1)
     shows(output, code, "gxx_linux-64<14")
-    sh.cured(re.search("fix: (.*)", output)[1], env, "12.4")
+    sh.cured(printed_fix(output), env, "12.4")
 
 
 def test_forced_compiler_still_has_to_compile(sh):

@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from environments import E, clone, replace, target
+from environments import E, clone, module_load, replace, target
 from harness import codes, shows
 
 
@@ -60,9 +60,7 @@ def test_environment_module(sh):
         "modules/cuda",
         f"#%Module1.0\nsetenv CUDA_HOME {root}\nprepend-path PATH {root}/bin\nprepend-path CPATH {root}/include\nprepend-path LIBRARY_PATH {root}/lib64\n",
     )
-    plain = sh.env
-    script = f'eval "$(MODULEPATH={module.parent} {next(E("tools").glob("lmod/*/libexec/lmod"))} bash load cuda)"; env -0'
-    sh.env = dict(item.split("=", 1) for item in sh.run("bash", "-c", script).split("\0") if item)
+    plain = sh.evaluate(module_load(module))
     sh.configure()
     sh.env = plain
     sh.builds("12.4")

@@ -1,13 +1,7 @@
 """Other toolkits that a shell, a cached flag or an old build folder brings in."""
 
-import re
-
 from environments import E, clone, conda, target
-from harness import FIND, codes, shows
-
-
-def printed_fix(output):
-    return re.search("fix: (.*)", output)[1]
+from harness import FIND, codes, printed_fix, shows
 
 
 def test_other_environment_activated(way):

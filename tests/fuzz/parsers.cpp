@@ -5,9 +5,10 @@
 #include "bridge/script.hpp"
 #include "conda/environments.hpp"
 #include "conda/packages.hpp"
-#include "conda/recipe.hpp"
+#include "conda/solver.hpp"
 #include "device/frames.hpp"
 #include "device/local.hpp"
+#include "flow/request.hpp"
 #include "flow/storage.hpp"
 #include "handoff/presets.hpp"
 #include "host/loader.hpp"
@@ -15,7 +16,7 @@
 #include "toolkit/companions.hpp"
 #include "toolkit/leaks.hpp"
 #include "toolkit/nvcc.hpp"
-#include "trial/quick.hpp"
+#include "trial/intrinsics.hpp"
 #include "trial/trace.hpp"
 
 namespace condacuda {

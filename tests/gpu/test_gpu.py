@@ -46,7 +46,7 @@ def test_examples(gpu, toolkit):
         f"{gpu.number}-real"
     ]
     gpu.run_cmake("--build", gpu.build)
-    output = gpu.run(gpu.cmake.parent / "ctest", "--test-dir", gpu.build, "-V")
+    output = gpu.ctest("-V")
     assert "All 100000 sums are right" in output and " Passed " in output
     gpu.set(CUDA_VISIBLE_DEVICES="")
     shows(gpu.configure(status=1), "no-device", "error 100", "CUDA_VISIBLE_DEVICES")

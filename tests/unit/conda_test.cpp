@@ -1,8 +1,8 @@
 #include "checks/packages.hpp"
 #include "conda/environments.hpp"
-#include "conda/recipe.hpp"
 #include "conda/releases.hpp"
 #include "support.hpp"
+#include "toolkit/recipe.hpp"
 
 namespace condacuda {
 namespace {

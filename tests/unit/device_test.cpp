@@ -1,5 +1,5 @@
 #include "checks/architectures.hpp"
-#include "checks/devices.hpp"
+#include "checks/survey.hpp"
 #include "device/frames.hpp"
 #include "device/local.hpp"
 #include "device/slots.hpp"

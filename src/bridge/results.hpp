@@ -2,12 +2,10 @@
 
 #include "bridge/script.hpp"
 #include "flow/plan.hpp"
+#include "flow/request.hpp"
 
-/// The plan in CMake's terms.
 namespace condacuda {
 
-/// What steers CMake to the plan's toolkit and compilers, and what the targets are made from.
-void write_plan(const Job& job, const Plan& plan, Script& script);
 /// The CondaCUDA_ result variables.
 void write_results(const Request& request, const Plan& plan, Script& script);
 /// The findings, rendered by severity, for CMake to print.

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from environments import SOURCE, E, clone, target
-from harness import FIND, shows
+from harness import FIND, PROBE, printed_fix, shows
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ add_executable(app main.cpp)""",
     )
     modules = [
         f"-DCMAKE_MODULE_PATH={SOURCE}/cmake",
-        f"-DCondaCUDA_PROBE_EXECUTABLE={sh.run('which', 'condacuda').strip()}",
+        f"-DCondaCUDA_PROBE_EXECUTABLE={PROBE}",
     ]
     output = sh.configure(*(modules if mode == "MODULE" else []))
     assert ("toolkit-version" in output) == (mode != "QUIET")
@@ -149,7 +149,7 @@ def test_library_only_project_needs_no_nvcc(sh):
     env = clone("no-nvcc", sh.tmp / "env")
     output = sh.configure(ENV=env, status=1)
     shows(output, "component-missing", "cuda-crt")
-    sh.run("sh", "-c", re.search("fix: (.*)", output)[1])
+    sh.run("sh", "-c", printed_fix(output))
     sh.configure()
     assert not (env / "bin/nvcc").exists()
     sh.builds("12.4")

@@ -1,8 +1,7 @@
-#include "bridge/answers.hpp"
+#include "bridge/steering.hpp"
 
 #include "flow/storage.hpp"
-#include "flow/verify.hpp"
-#include "report/report.hpp"
+#include "flow/trial.hpp"
 #include "text/quoting.hpp"
 #include "toolkit/leaks.hpp"
 
@@ -60,11 +59,9 @@ void steer_compilers(const Request& request, const Plan& plan, Script& script) {
   };
   if (plan.chose_cxx) {
     script.set("CMAKE_CXX_COMPILER", plan.cxx.path);
-    const std::string cc = value_of(plan.changed_environment(request.where.environment), "CC");
-    const bool cc_named =
-        !request.variable("CMAKE_C_COMPILER").empty() || (!cc.empty() && !contains(cc, "-conda"));
-    if (const auto beside = c_compiler_beside(plan.cxx.path); !cc_named && !beside.empty())
-      script.set("CMAKE_C_COMPILER", beside);
+    const std::string cc = plan.c_compiler(request.where.environment);
+    if (!cc.empty() && request.variable("CMAKE_C_COMPILER").empty())
+      script.set("CMAKE_C_COMPILER", cc);
   }
   if (!request.enable_language) return;
   if (request.wish.enabled_nvcc.empty()) {
@@ -192,52 +189,6 @@ void write_plan(const Job& job, const Plan& plan, Script& script) {
   // The folder's date moves whenever any tool adds or removes a package.
   for (const auto& prefix : plan.toolkit.prefixes) watched.push_back(prefix + "/conda-meta");
   script.set_list("_CondaCUDA_WATCHED", watched);
-}
-
-void write_results(const Request& request, const Plan& plan, Script& script) {
-  const auto result = [&](const std::string& name, const std::string& value) {
-    script.set("CondaCUDA_" + name, value);
-  };
-  const Version& version = plan.toolkit.version;
-  result("VERSION", version.str());
-  const Strings parts{"MAJOR", "MINOR", "PATCH"};
-  for (std::size_t i = 0; i < parts.size(); ++i)
-    result("VERSION_" + parts[i], version.known() ? std::to_string(version.part(i)) : "");
-  result("ROOT_DIR", plan.toolkit.root);
-  result("TARGET_DIR", plan.toolkit.target_dir);
-  result("NVCC_EXECUTABLE", plan.toolkit.nvcc);
-  result("HOST_COMPILER", plan.host.path);
-  result("CXX11_ABI",
-         value_of({{"new", "1"}, {"old", "0"}}, plan.cxx.works() ? plan.cxx.string_abi : ""));
-  result("ARCHITECTURES", join(plan.architectures, ";"));
-  const Machine machine =
-      plan.survey.groups.empty() ? Machine() : plan.survey.groups.front().machine;
-  std::size_t fewest = machine.devices.size();
-  for (const auto& group : plan.survey.groups)
-    fewest = std::min(fewest, group.machine.devices.size());
-  result("DRIVER_VERSION", machine.driver_version);
-  result("DRIVER_CUDA_VERSION", machine.cuda_version.str());
-  result("DEVICE_COUNT", std::to_string(fewest));
-  script.set_flag("CondaCUDA_DEVICE_VALIDATED", plan.device_validated);
-  for (const auto& component : plan.components) {
-    script.set_flag("CondaCUDA_" + component.name + "_FOUND", component.found && plan.ok());
-    for (const auto& [typed, name] : request.spellings) {
-      if (name == component.name)
-        script.set_flag("CondaCUDA_" + typed + "_FOUND", component.found && plan.ok());
-    }
-  }
-}
-
-void write_findings(const Findings& findings, const std::string& report, Script& script) {
-  script.set_flag("_CondaCUDA_OK", !has_error(findings));
-  Findings serious;
-  Findings notes;
-  for (const auto& finding : findings)
-    (finding.severity == Severity::note ? notes : serious).push_back(finding);
-  // CMake rewraps the lines of a message unless they are indented.
-  const std::string text = trim(render_findings(serious, false, report));
-  script.set("_CondaCUDA_FINDINGS", text.empty() ? "" : " " + replace_all(text, "\n", "\n "));
-  script.set("_CondaCUDA_NOTES", trim(render_findings(notes, false, report)));
 }
 
 }  // namespace condacuda

@@ -1,0 +1,31 @@
+#include "conda/solver.hpp"
+
+namespace condacuda {
+
+bool starts_solver_error(const std::string& line) {
+  return starts_with(line, "error ") || starts_with(line, "critical ") ||
+         ends_with(before(line, ":"), "Error");
+}
+
+Strings solver_reason(const Strings& account) {
+  constexpr std::size_t most_lines = 4;
+  Strings reason;
+  for (const auto& line : account) {
+    const bool names_cause = any_in(Strings{"does not exist", "nothing provides", "not installable",
+                                            "conflicts with", "not available", "- cuda"},
+                                    [&](const std::string& mark) { return contains(line, mark); });
+    if (names_cause && reason.size() < most_lines)
+      add_unique(
+          reason,
+          line.substr(
+              std::min(line.find_first_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"),
+                       line.size()),
+              200));
+  }
+  if (!reason.empty()) return reason;
+  reason = account;
+  reason.resize(std::min(reason.size(), most_lines));
+  return reason;
+}
+
+}  // namespace condacuda

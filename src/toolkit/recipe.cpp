@@ -1,0 +1,34 @@
+#include "toolkit/recipe.hpp"
+
+#include "toolkit/components.hpp"
+
+namespace condacuda {
+
+std::string release_spec(const Version& release, const Survey& machines) {
+  if (release.known()) return "cuda-version=" + release.str();
+  Version bound;
+  const auto lower_to = [&](const Version& limit) {
+    bound = bound.known() ? std::min(bound, limit) : limit;
+  };
+  for (const auto& group : machines.groups) {
+    const Version& driver = group.machine.cuda_version;
+    if (driver.known()) lower_to({{driver.major(), driver.minor() + 1}});
+  }
+  // CUDA 13 dropped every GPU before Turing.
+  if (any_in(machines.capabilities(), [](int capability) { return capability < 75; }))
+    lower_to({{13}});
+  return "cuda-version>=12" + (bound.known() ? ",<" + bound.str() : "");
+}
+
+Strings environment_specs(const std::string& release, const Strings& components) {
+  Strings specs{release, "cuda-nvcc", "cuda-cudart-dev"};
+  for (const auto& name : components) {
+    const ComponentKind& kind = component_kind(name);
+    add_unique(specs, kind.package);
+    if (ends_with(kind.package, "-static") && !kind.header.empty())
+      add_unique(specs, replace_all(kind.package, "-static", "-dev"));
+  }
+  return specs;
+}
+
+}  // namespace condacuda
