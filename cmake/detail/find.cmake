@@ -18,24 +18,9 @@ _condacuda_step(resolve)
 
 if(_CondaCUDA_OK)
   if(_CondaCUDA_ENABLE_LANGUAGE)
-    # CMake's detection would load the driver with no time limit. An empty library stops it there.
-    file(WRITE "${CMAKE_BINARY_DIR}/CondaCUDA/no-driver/libcuda.so.1" "")
-    set(_CondaCUDA_LIBRARY_PATH "$ENV{LD_LIBRARY_PATH}")
-    string(
-      JOIN ":"
-      _CondaCUDA_BLOCKED_PATH
-      "${CMAKE_BINARY_DIR}/CondaCUDA/no-driver"
-      ${_CondaCUDA_LIBRARY_PATH}
-    )
-    set(ENV{LD_LIBRARY_PATH} "${_CondaCUDA_BLOCKED_PATH}")
-    # One plain architecture is quicker, and older CMakes refuse suffixes here that they build with.
-    set(CMAKE_CUDA_ARCHITECTURES "${_CondaCUDA_DETECTION_ARCHITECTURE}")
+    cmake_language(EVAL CODE "${_CondaCUDA_BEFORE_DETECTION}")
     enable_language(CUDA)
-    unset(ENV{LD_LIBRARY_PATH})
-    if(_CondaCUDA_LIBRARY_PATH)
-      set(ENV{LD_LIBRARY_PATH} "${_CondaCUDA_LIBRARY_PATH}")
-    endif()
-    set(CMAKE_CUDA_ARCHITECTURES "${_CondaCUDA_ARCHITECTURES}")
+    cmake_language(EVAL CODE "${_CondaCUDA_AFTER_DETECTION}")
     set(CMAKE_CUDA_ARCHITECTURES_NATIVE "${_CondaCUDA_NATIVE}")
     if(_CondaCUDA_IMPLICIT_LINK_DIRS)
       set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES "${_CondaCUDA_IMPLICIT_LINK_DIRS}")

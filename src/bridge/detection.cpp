@@ -10,17 +10,48 @@ std::string detection_file(const Request& request) {
          "/CMakeCUDACompiler.cmake";
 }
 
+bool asks_for_relocatable_code(const std::string& flags) {
+  const std::string words = join(split(flags, " ="), " ");
+  return contains(words, "-rdc true") || contains(words, "--relocatable-device-code true");
+}
+
 bool may_reuse_detection(const Request& request) {
+  const bool tested = ReleaseRange::parse("3.22...4.4", false)
+                          .accepts(Version::parse(request.variable("CMAKE_VERSION")));
   // The first language sets up much else, and these two files can change anything.
-  return is_one_of(Version::parse(request.variable("CMAKE_VERSION")).release().str(),
-                   {"3.22", "3.25", "4.4"}) &&
-         request.caller == Caller::package && request.enable_language &&
+  return tested && request.caller == Caller::package && request.enable_language &&
          !request.variable("CMAKE_CXX_COMPILER_LOADED").empty() &&
          request.variable("CMAKE_TOOLCHAIN_FILE").empty() &&
          request.variable("CMAKE_USER_MAKE_RULES_OVERRIDE").empty();
 }
 
 }  // namespace
+
+void shelter_detection(const Job& job, const Plan& plan, Script& script) {
+  const Variables usual = plan.changed_environment(job.request.where.environment);
+  // It would load the driver with no time limit. An empty library stops it there.
+  const std::string no_driver = job.folder + "/no-driver";
+  os::write_file(no_driver + "/libcuda.so.1", "");
+  Variables changes{{"LD_LIBRARY_PATH",
+                     join(split(no_driver + ":" + value_of(usual, "LD_LIBRARY_PATH"), ":"), ":")}};
+  // Its test program has no device link.
+  const bool relocatable = asks_for_relocatable_code(value_of(plan.flags, "CMAKE_CUDA_FLAGS"));
+  if (relocatable)
+    changes["NVCC_APPEND_FLAGS"] = value_of(usual, "NVCC_APPEND_FLAGS") + " -rdc=false";
+  script.set_flag("_CondaCUDA_RELOCATABLE", relocatable);
+
+  Script entering;
+  Script leaving;
+  for (const auto& [name, value] : changes) {
+    entering.set_environment(name, value);
+    leaving.set_environment(name, value_of(usual, name));
+  }
+  // One plain architecture is quicker, and older CMakes refuse suffixes here that they build with.
+  entering.set("CMAKE_CUDA_ARCHITECTURES", detection_architecture(plan));
+  leaving.set_list("CMAKE_CUDA_ARCHITECTURES", plan.architectures);
+  script.set("_CondaCUDA_BEFORE_DETECTION", entering.text());
+  script.set("_CondaCUDA_AFTER_DETECTION", leaving.text());
+}
 
 std::string restore_detection(const Job& job, const Plan& plan) {
   const Request& request = job.request;

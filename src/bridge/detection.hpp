@@ -1,10 +1,16 @@
 #pragma once
 
+#include "bridge/script.hpp"
 #include "flow/job.hpp"
 
-/// Most of a fresh configure is CMake's detection of nvcc, so its result is cached. This leans on
-/// CMake's internal layout, and is therefore done only for the versions that the tests cover.
+/// CMake's own detection of nvcc, in enable_language(CUDA).
 namespace condacuda {
+
+/// What CMake must change while it detects, and put back afterwards.
+void shelter_detection(const Job& job, const Plan& plan, Script& script);
+
+// Detection is most of a fresh configure, so its result is cached. This leans on CMake's internal
+// layout, and is therefore done only for the versions that the tests cover.
 
 /// Puts a saved result into a build folder that has none. If there is none to put, gives the key
 /// under which remember_detection should save it.

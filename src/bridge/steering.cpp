@@ -69,12 +69,10 @@ void steer_compilers(const Request& request, const Plan& plan, Script& script) {
     set_everywhere("CMAKE_CUDA_HOST_COMPILER", plan.host.path);
   }
   script.set_list("CMAKE_CUDA_ARCHITECTURES", plan.architectures);
-  script.set_list("_CondaCUDA_ARCHITECTURES", plan.architectures);
   script.set_list(
       "_CondaCUDA_OUR_ARCHITECTURES",
       plan.architectures == plan.native && !plan.native_asked ? plan.native : Strings());
   script.set_list("_CondaCUDA_NATIVE", plan.native);
-  script.set("_CondaCUDA_DETECTION_ARCHITECTURE", detection_architecture(plan));
   // CMake would add the host compiler's folders, sysroot and all, to the C++ compiler's link.
   Strings folders = plan.toolkit.stub_dirs;
   append(folders, plan.toolkit.library_dirs);

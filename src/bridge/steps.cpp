@@ -47,6 +47,7 @@ void resolve_step(const Job& job, Script& script) {
   for (const auto& report : os::paths_in(job.folder, "report.")) os::remove_tree(report);
   save_plan(plan, job.folder);
   write_plan(job, plan, script);
+  if (job.request.enable_language) shelter_detection(job, plan, script);
   script.set_flag("_CondaCUDA_OK", true);
   script.set("_CondaCUDA_DETECTION_KEY", restore_detection(job, plan));
 }

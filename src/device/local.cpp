@@ -55,6 +55,9 @@ void run_kernel(const std::string& program, Variables environment, Machine& mach
   if (machine.devices.empty()) return;
   // The program has one stream, and each work queue that the driver sets up costs time.
   environment.emplace("CUDA_DEVICE_MAX_CONNECTIONS", "1");
+  // It has the project's flags. AddressSanitizer would leave the driver no addresses to map, which
+  // reads as a full GPU.
+  environment["ASAN_OPTIONS"] += ":protect_shadow_gap=0:detect_leaks=0";
   const os::Outcome outcome = os::run({{program}, environment, os::Patience::driver});
   if (read_kernel_output(outcome.output, machine) && outcome.ok()) return;
   const Strings lines = lines_of(outcome.output);

@@ -1,5 +1,5 @@
 // The deviceQuery kernel. It is built with the project's own toolchain and flags, so it keeps to
-// C++11 and to what every CUDA release has, and leaves out slow headers. The probe reads its
+// C++03 and to what every CUDA release has, and leaves out slow headers. The probe reads its
 // output.
 #include <cuda_runtime.h>
 
@@ -42,7 +42,7 @@ __global__ void query_kernel(Answer* answer, unsigned seed) {
 }
 
 cudaError_t run_on(int device, unsigned seed, Answer* result) {
-  Answer* answer = nullptr;
+  Answer* answer = NULL;
   cudaError_t error = cudaSetDevice(device);
   if (error == cudaSuccess) error = cudaMalloc(&answer, sizeof(Answer));
   if (error != cudaSuccess) return error;

@@ -41,15 +41,17 @@ def build_files(sh):
     )
 
 
-@pytest.mark.parametrize("cmake", ["3.22", "3.25", "4.4"])
-def test_same_build_files(own, cmake):
-    own.cmake = E(f"cmake-{cmake}") / "bin/cmake"
-    assert DETECTED in fresh(own)
-    cold = build_files(own)
-    assert DETECTED not in fresh(own)
-    assert build_files(own) == cold and "kernel.cu" in cold[0]
+@pytest.mark.parametrize("major", [3, 4])
+def test_same_build_files(own, major):
+    """On every release of CMake whose detection is reused."""
+    for minor in range(22, 32) if major == 3 else range(5):
+        own.cmake = E(f"cmake-{major}.{minor}") / "bin/cmake"
+        assert DETECTED in fresh(own), minor
+        cold = build_files(own)
+        assert DETECTED not in fresh(own), minor
+        assert build_files(own) == cold and "kernel.cu" in cold[0], minor
+        assert "no work to do" in own.run_cmake("--build", own.build, "--target", "build.ninja")
     own.builds("12.4")
-    assert "no work to do" in own.run_cmake("--build", own.build)
 
 
 def test_each_kind_of_change_misses(own):

@@ -198,6 +198,23 @@ def test_separable_compilation_and_cxx20_on_the_oldest_cmake(sh):
     sh.builds("12.9")
 
 
+def test_relocatable_code_in_the_flags(way):
+    """CMake's own test of the compiler does not link under this flag."""
+    way.configure(
+        "-DCMAKE_CUDA_FLAGS=-rdc=true", "-DCMAKE_CUDA_SEPARABLE_COMPILATION=ON", ENV=E("12.4")
+    )
+    assert "-rdc=false" not in (way.build / "build.ninja").read_text()
+    way.builds("12.4")
+
+
+def test_old_project(sh):
+    sh.project()
+    lists = sh.source / "CMakeLists.txt"
+    lists.write_text(lists.read_text().replace("VERSION 3.22", "VERSION 3.10"))
+    sh.configure("-DCMAKE_CXX_FLAGS=-std=c++98 -pedantic-errors", ENV=E("12.4"))
+    sh.builds("12.4")
+
+
 def test_exported_library_does_not_need_us(sh):
     sh.project(
         after="""add_library(kernels STATIC kernel.cu)

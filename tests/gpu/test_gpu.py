@@ -63,6 +63,11 @@ def test_cublas(gpu, toolkit):
     assert "The product is right" in gpu.run(gpu.build / "cublas_product")
 
 
+def test_sanitized_project(gpu):
+    gpu.configure("-DCMAKE_CXX_FLAGS=-fsanitize=address", DEVICE_CHECK="REQUIRED")
+    assert gpu.report()["device_validated"]
+
+
 def test_code_for_another_gpu(gpu):
     gpu.set(CUDAARCHS="75-real" if gpu.number[0] != "7" else "80-real")
     report = gpu.json("doctor")
