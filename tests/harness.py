@@ -18,6 +18,7 @@ TOOLCHAIN = BUILD / "share/cmake/CondaCUDA/CondaCUDAToolchain.cmake"
 DRIVER = BUILD / "driver"
 SCHEMA = SOURCE / "docs/report.schema.json"
 FIND = "find_package(CondaCUDA REQUIRED)"
+USUAL_CMAKE = os.environ.get("CONDACUDA_TEST_CMAKE", "4.4")
 
 
 def checked_report(text):
@@ -180,7 +181,7 @@ install(TARGETS app)
 
     def tool(self, name):
         """cmake, ctest or cpack, of the CMake in use."""
-        return (self.cmake.parent if self.cmake else E("cmake-4.4") / "bin") / name
+        return (self.cmake.parent if self.cmake else E(f"cmake-{USUAL_CMAKE}") / "bin") / name
 
     def run_cmake(self, *arguments, **options):
         return self.run(self.tool("cmake"), *arguments, **options)

@@ -1,5 +1,5 @@
-# A variable_watch callback for the toolchain file, which cannot come between a project's own
-# set() and enable_language().
+# A variable_watch callback, for values that are set and used where no code of ours can come between:
+# in a project under the toolchain file, and inside FindCUDAToolkit.
 function(_condacuda_watch variable access value)
   if(variable STREQUAL "CMAKE_CUDA_ARCHITECTURES" AND value STREQUAL "native")
     set(${variable} "${_CondaCUDA_NATIVE}" PARENT_SCOPE)
@@ -9,5 +9,11 @@ function(_condacuda_watch variable access value)
     AND access STREQUAL "MODIFIED_ACCESS"
   )
     set(${variable} "${_CondaCUDA_IMPLICIT_LINK_DIRS}" PARENT_SCOPE)
+  elseif(
+    variable STREQUAL "CUDAToolkit_CUBLAS_INCLUDE_DIR"
+    AND access STREQUAL "UNKNOWN_READ_ACCESS"
+    AND _CondaCUDA_CUBLAS_SEARCH_END
+  )
+    set(${variable} "${_CondaCUDA_CUBLAS_SEARCH_END}" PARENT_SCOPE)
   endif()
 endfunction()

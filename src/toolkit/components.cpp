@@ -51,6 +51,8 @@ std::vector<ComponentKind> make_component_kinds() {
           {"nvml", "libnvidia-ml.so", "nvml.h", "cuda-nvml-dev", {}},
           {"nvml_static", "libnvidia-ml.a", "nvml.h", "cuda-nvml-dev", {}},
           {"nvtx3", "", "nvtx3/nvToolsExt.h", "cuda-nvtx-dev", {}},
+          {"nvtx3_interop", "libnvtx3interop.so", "", "cuda-nvtx-dev", {}},
+          {"cufilt", "libcufilt.a", "nv_decode.h", "cuda-cuxxfilt", {}},
           {"nvToolsExt", "libnvToolsExt.so", "", "cuda-nvtx-dev", {}},
           {"nvperf_target", "libnvperf_target.so", "", "cuda-cupti-dev", {}},
           {"pcsamplingutil", "libpcsamplingutil.so", "", "cuda-cupti-dev", {}},

@@ -118,6 +118,17 @@ def test_library_that_the_environment_lacks_is_not_borrowed(way):
     way.quiet()
 
 
+def test_cublas_header_that_the_environment_lacks_is_not_borrowed(way):
+    way.cmake = E("cmake-3.28") / "bin/cmake"
+    way.project(
+        after='find_package(CUDAToolkit REQUIRED)\nmessage(STATUS "seen=${CUDAToolkit_INCLUDE_DIRS}")'
+    )
+    output = way.configure(f"-DCMAKE_PREFIX_PATH={target(E('full'))}", ENV=E("12.9"))
+    assert f"seen={target(E('12.9'))}/include\n" in output
+    way.builds("12.9")
+    way.quiet()
+
+
 def test_project_names_another_toolkit(way):
     way.project(after=f"target_include_directories(app PRIVATE {target(E('12.1'))}/include)")
     shows(way.configure(ENV=E("12.9"), status=1), "mixed-toolkits", target(E("12.1")))
