@@ -65,7 +65,7 @@ list(
   CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES
 )
 variable_watch(CMAKE_CUDA_ARCHITECTURES _condacuda_watch)
-variable_watch(CUDAToolkit_CUBLAS_INCLUDE_DIR _condacuda_watch)
+variable_watch(CUDAToolkit_MATH_INCLUDE_DIR _condacuda_watch)
 if(_CondaCUDA_IMPLICIT_LINK_DIRS)
   variable_watch(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES _condacuda_watch)
 endif()

@@ -35,7 +35,7 @@ if(_CondaCUDA_OK)
     endif()
   endif()
 
-  variable_watch(CUDAToolkit_CUBLAS_INCLUDE_DIR _condacuda_watch)
+  variable_watch(CUDAToolkit_MATH_INCLUDE_DIR _condacuda_watch)
   find_package(CUDAToolkit QUIET)
   if(";${_CondaCUDA_COMPONENTS};" MATCHES ";mpi;")
     find_package(MPI QUIET COMPONENTS CXX)

@@ -10,10 +10,10 @@ function(_condacuda_watch variable access value)
   )
     set(${variable} "${_CondaCUDA_IMPLICIT_LINK_DIRS}" PARENT_SCOPE)
   elseif(
-    variable STREQUAL "CUDAToolkit_CUBLAS_INCLUDE_DIR"
-    AND access STREQUAL "UNKNOWN_READ_ACCESS"
-    AND _CondaCUDA_CUBLAS_SEARCH_END
+    variable STREQUAL "CUDAToolkit_MATH_INCLUDE_DIR"
+    AND access STREQUAL "MODIFIED_ACCESS"
+    AND DEFINED _CondaCUDA_CUBLAS_INCLUDE_DIR
   )
-    set(${variable} "${_CondaCUDA_CUBLAS_SEARCH_END}" PARENT_SCOPE)
+    set(CUDAToolkit_CUBLAS_INCLUDE_DIR "${_CondaCUDA_CUBLAS_INCLUDE_DIR}" PARENT_SCOPE)
   endif()
 endfunction()

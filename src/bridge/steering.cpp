@@ -91,11 +91,10 @@ void steer_find_module(const Plan& plan, Script& script) {
     script.set_cache(names.back(), "FILEPATH", locate_library(toolkit, kind));
   }
   script.set_list("_CondaCUDA_ADVANCED", names);
-  // From CMake 3.28 to 4.2, it looks everywhere for a cuBLAS header that the toolkit lacks, and
-  // adds that folder to every target. It forgets the answer each time, so a watch has to give it.
-  const bool has_cublas =
-      !os::find_in(toolkit.include_dirs, component_kind("cublas").header).empty();
-  script.set("_CondaCUDA_CUBLAS_SEARCH_END", has_cublas ? "" : toolkit.include_dirs.at(0));
+  // From CMake 3.28 to 4.1, it looks everywhere for a cuBLAS header that is not beside the
+  // runtime's, and adds that folder to every target. It keeps no answer, so a watch gives this one.
+  const std::string header = os::find_in(toolkit.include_dirs, component_kind("cublas").header);
+  script.set("_CondaCUDA_CUBLAS_INCLUDE_DIR", header.empty() ? "" : os::parent(header));
   script.set_cache("CUDAToolkit_NVCC_EXECUTABLE", "FILEPATH", toolkit.nvcc);
   script.set_cache("CUDAToolkit_BIN_DIR", "PATH", toolkit.target_dir + "/bin");
   if (!toolkit.nvcc.empty()) return;

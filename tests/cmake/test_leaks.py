@@ -1,5 +1,7 @@
 """Other toolkits that a shell, a cached flag or an old build folder brings in."""
 
+import shutil
+
 from environments import E, clone, conda, target
 from harness import FIND, codes, printed_fix, shows
 
@@ -118,15 +120,18 @@ def test_library_that_the_environment_lacks_is_not_borrowed(way):
     way.quiet()
 
 
-def test_cublas_header_that_the_environment_lacks_is_not_borrowed(way):
+def test_cublas_header_is_not_borrowed(way):
+    """Whether the toolkit lacks it, or keeps it in a second prefix."""
     way.cmake = E("cmake-3.28") / "bin/cmake"
     way.project(
         after='find_package(CUDAToolkit REQUIRED)\nmessage(STATUS "seen=${CUDAToolkit_INCLUDE_DIRS}")'
     )
-    output = way.configure(f"-DCMAKE_PREFIX_PATH={target(E('full'))}", ENV=E("12.9"))
-    assert f"seen={target(E('12.9'))}/include\n" in output
-    way.builds("12.9")
+    own, other = target(E("12.4")), target(E("full"))
+    assert f"seen={own}/include\n" in way.configure(f"-DCMAKE_PREFIX_PATH={other}", ENV=E("12.4"))
     way.quiet()
+    shutil.rmtree(way.build)
+    way.set(CONDA_BUILD=1, BUILD_PREFIX=E("12.4"), PREFIX=E("full"))
+    assert f"seen={own}/include;{other}/include\n" in way.configure()
 
 
 def test_project_names_another_toolkit(way):
