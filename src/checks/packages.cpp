@@ -41,7 +41,7 @@ void find_damage(const InspectedPackage& package, bool used, Faults& faults) {
   for (const auto& path : package.missing)
     faults.add(id.name + " has lost " + path, spec, used && is_needed_to_build(path));
   // People patch headers on purpose, for instance for glibc 2.41; the trial judges the result.
-  for (const auto& path : package.resized) {
+  for (const auto& path : package.replaced) {
     const bool is_text = contains(path, "include/") || ends_with(path, ".profile");
     faults.add(id.name + " did not ship this " + path, spec,
                used && is_needed_to_build(path) && !is_text);

@@ -8,6 +8,11 @@
 namespace condacuda {
 namespace {
 
+// One step only: an installer may make the file behind the link a link into its cache.
+bool points_outside(const std::string& link, const std::string& prefix) {
+  return !os::is_under(os::absolute(os::link_target(link), os::parent(link), ""), prefix);
+}
+
 InspectedPackage inspect_package(const std::string& prefix, const Package& package) {
   InspectedPackage inspected;
   inspected.record.package = package;
@@ -18,8 +23,10 @@ InspectedPackage inspect_package(const std::string& prefix, const Package& packa
   }
   for (const auto& file : inspected.record.files) {
     const std::string path = prefix + "/" + file.path;
-    if (const auto size = os::file_size(path)) {
-      if (file.size && *file.size != *size) inspected.resized.push_back(file.path);
+    if (file.is_link && points_outside(path, prefix)) {
+      inspected.replaced.push_back(file.path);
+    } else if (const auto size = os::file_size(path)) {
+      if (file.size && *file.size != *size) inspected.replaced.push_back(file.path);
     } else if (!os::exists(path) && os::link_target(path).empty()) {
       // A dangling link is the fault of the package that owns its target.
       inspected.missing.push_back(file.path);

@@ -10,7 +10,7 @@ struct InspectedPackage {
   /// Why the record could not be read, if so.
   std::string unreadable;
   Strings missing;
-  Strings resized;
+  Strings replaced;
 };
 
 struct EnvironmentContents {

@@ -8,22 +8,23 @@ namespace condacuda {
 namespace {
 
 std::vector<PackageFile> recorded_files(const Json& record) {
-  std::map<std::string, std::uintmax_t> sizes;
+  std::map<std::string, PackageFile> described;
   if (record.contains("paths_data") && record["paths_data"].contains("paths")) {
     for (const Json& entry : record["paths_data"]["paths"]) {
+      const auto path = entry.value("_path", "");
+      const auto type = entry.value("path_type", "");
       const auto original = entry.value("sha256", "");
-      const bool as_shipped = entry.value("path_type", "") == "hardlink" &&
-                              !entry.contains("prefix_placeholder") &&
+      const bool as_shipped = type == "hardlink" && !entry.contains("prefix_placeholder") &&
                               entry.value("sha256_in_prefix", original) == original;
-      if (as_shipped && entry.contains("size_in_bytes")) {
-        sizes[entry.value("_path", "")] = entry["size_in_bytes"].get<std::uintmax_t>();
-      }
+      described[path] = {path, std::nullopt, type == "softlink"};
+      if (as_shipped && entry.contains("size_in_bytes"))
+        described[path].size = entry["size_in_bytes"].get<std::uintmax_t>();
     }
   }
   std::vector<PackageFile> files;
   for (const auto& path : record.at("files").get<Strings>()) {
-    files.push_back({path, std::nullopt});
-    if (const auto size = sizes.find(path); size != sizes.end()) files.back().size = size->second;
+    const auto file = described.find(path);
+    files.push_back(file == described.end() ? PackageFile{path, std::nullopt} : file->second);
   }
   return files;
 }

@@ -19,6 +19,7 @@ struct PackageFile {
   std::string path;
   /// Absent for links and for files that the installer rewrote.
   std::optional<std::uintmax_t> size;
+  bool is_link = false;
 };
 
 struct PackageRecord {

@@ -53,7 +53,10 @@ def test_file_replaced(sh):
     env = clone("12.4", sh.tmp / "env")
     (env / "bin/ptxas").unlink()
     shutil.copy(E("12.1") / "bin/ptxas", env / "bin")
-    sh.cured(sh.refused("package-damaged", "bin/ptxas", env=env), env, "12.4")
+    (env / "lib/libcudart.so").unlink()
+    (env / "lib/libcudart.so").symlink_to(E("12.1") / "lib/libcudart.so")
+    fix = sh.refused("package-damaged", "bin/ptxas", "lib/libcudart.so", env=env)
+    sh.cured(fix, env, "12.4")
 
 
 def test_patched_header_is_only_a_warning(sh):

@@ -78,6 +78,20 @@ TEST(Condarc, ListsComeInBothForms) {
 
 using Environments = WithFiles;
 
+TEST_F(Environments, OnlyARepointedLinkCountsAsReplaced) {
+  put("e/conda-meta/cuda-cudart-12.4.127-0.json", R"({
+    "name": "cuda-cudart", "files": ["lib/real", "lib/kept", "lib/repointed"],
+    "paths_data": {"paths": [{"_path": "lib/real", "path_type": "hardlink"},
+                             {"_path": "lib/kept", "path_type": "softlink"},
+                             {"_path": "lib/repointed", "path_type": "softlink"}]}})");
+  put("cache/real");
+  os::make_folder(at("e/lib"));
+  os::make_link(at("e/lib/real"), at("cache/real"));
+  os::make_link(at("e/lib/kept"), "../lib/real");
+  os::make_link(at("e/lib/repointed"), "../../cache/real");
+  EXPECT_EQ(inspect_environment(at("e")).toolkit.at(0).replaced, Strings{"lib/repointed"});
+}
+
 TEST_F(Environments, EveryToolsAreFound) {
   for (const char* prefix : {"home/miniconda3", "home/miniconda3/envs/a", "root/envs/b",
                              "project/.pixi/envs/default", "far/c"})
