@@ -14,6 +14,9 @@ const std::vector<FailureRule>& failure_rules() {
   constexpr const char* other_host = "name another host compiler with CUDAHOSTCXX";
   constexpr const char* newer_runtime =
       "build with the environment's own compiler, or install a newer libstdcxx or sysroot in it";
+  constexpr const char* foreign_sysroot = "the link uses the glibc of another compiler's sysroot";
+  constexpr const char* drop_sysroot =
+      "take the sysroot out of LDFLAGS and LIBRARY_PATH, or build with the environment's compiler";
   static const std::vector<FailureRule> rules{
       {"#error -- unsupported", Code::host_unsupported, "nvcc refuses this host compiler",
        other_host},
@@ -33,7 +36,10 @@ const std::vector<FailureRule>& failure_rules() {
       {"@CXXABI_", Code::runtime_too_old,
        "a library needs a newer libstdc++ than this compiler links", newer_runtime},
       {"@GLIBC_", Code::runtime_too_old, "a library needs another glibc than this compiler links",
-       "use one compiler for everything: the system's, or conda's with a newer sysroot"}};
+       "use one compiler for everything: the system's, or conda's with a newer sysroot"},
+      // The linker scripts of conda's glibc name files that only its own compiler finds.
+      {"ld: cannot find /lib64/lib", Code::trial_failed, foreign_sysroot, drop_sysroot},
+      {"ld: cannot find /usr/lib64/lib", Code::trial_failed, foreign_sysroot, drop_sysroot}};
   return rules;
 }
 

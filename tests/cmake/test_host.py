@@ -106,6 +106,13 @@ def test_string_abi_differs_between_languages(sh):
     sh.refused("cxx11-abi", "old ABI", env=E("12.4"))
 
 
+def test_system_compiler_with_condas_sysroot(sh):
+    sysroot = next(E("12.4").glob("*-conda-linux-gnu/sysroot"))
+    sh.set(CXX="/usr/bin/g++", LDFLAGS=f"-L{sysroot}/usr/lib64")
+    output = sh.probe("doctor", "--env", E("12.4"), status=1)
+    shows(output, "trial-failed", "another compiler's sysroot", "LDFLAGS")
+
+
 def test_unexplained_failure(sh):
     sh.set(CUDAFLAGS="-include missing_header.h")
     sh.refused("trial-failed", "missing_header.h", env=E("12.4"))
