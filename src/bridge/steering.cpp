@@ -57,11 +57,11 @@ void steer_compilers(const Request& request, const Plan& plan, Script& script) {
     // CMake wipes the cache if a cached compiler differs from the one in use.
     if (request.variables.count("cached:" + name) != 0) script.set_cache(name, "FILEPATH", value);
   };
-  if (plan.chose_cxx) {
-    script.set("CMAKE_CXX_COMPILER", plan.cxx.path);
-    const std::string cc = plan.c_compiler(request.where.environment);
-    if (!cc.empty() && request.variable("CMAKE_C_COMPILER").empty())
-      script.set("CMAKE_C_COMPILER", cc);
+  // Not CMAKE_CXX_COMPILER, which FindCUDAToolkit may take to mean that the language is enabled.
+  if (plan.state.cxx == plan.cxx.path) {
+    script.set_environment("CXX", plan.cxx.path);
+    if (const std::string cc = plan.c_compiler(request.where.environment); !cc.empty())
+      script.set_environment("CC", cc);
   }
   if (!request.enable_language) return;
   if (request.wish.enabled_nvcc.empty()) {

@@ -83,7 +83,8 @@ void verify_step(const Job& job, Script& script) {
   }
   // try_compile would detect the compilers' link folders afresh, which fails for two compilers.
   const bool by_cmake = request.caller == Caller::package && request.enable_language &&
-                        !plan.chose_cxx && plan.cxx.same_as(plan.host);
+                        !request.variable("CMAKE_CXX_COMPILER_LOADED").empty() &&
+                        plan.cxx.same_as(plan.host);
   const std::string built = request.variable("_CondaCUDA_TRIAL_BUILT");
   const Trial trial(job, plan);
   if (!by_cmake) {

@@ -155,10 +155,24 @@ def test_library_only_project_needs_no_nvcc(sh):
     sh.builds("12.4")
 
 
-def test_project_without_cxx(sh):
+def test_project_that_enables_cxx_later(sh):
+    sh.cmake = E("cmake-3.22") / "bin/cmake"
     sh.project(FIND + "\nenable_language(CXX)", languages="NONE")
-    sh.configure(ENV=E("12.4"))
+    for _ in range(2):
+        sh.configure(ENV=E("12.4"))
     sh.builds("12.4")
+
+
+def test_project_with_no_language_but_cuda(way):
+    way.cmake = E("cmake-3.22") / "bin/cmake"
+    way.project(
+        after="set_source_files_properties(main.cpp PROPERTIES LANGUAGE CUDA)", languages="CUDA"
+    )
+    way.activate(E("12.4"))
+    way.set(CXX=None if way.toolchain else "/usr/bin/g++")
+    for _ in range(2):
+        way.configure()
+    way.builds("12.4")
 
 
 @pytest.mark.parametrize(("mode", "built"), [("build", True), ("OFF", False)])
