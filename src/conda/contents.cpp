@@ -10,7 +10,8 @@ namespace {
 
 // One step only: an installer may make the file behind the link a link into its cache.
 bool points_outside(const std::string& link, const std::string& prefix) {
-  return !os::is_under(os::absolute(os::link_target(link), os::parent(link), ""), prefix);
+  const std::string target = os::link_target(link);
+  return !target.empty() && !os::is_under(target, prefix);
 }
 
 InspectedPackage inspect_package(const std::string& prefix, const Package& package) {
