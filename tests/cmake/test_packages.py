@@ -104,6 +104,17 @@ def test_no_toolkit(sh):
     assert sh.json("doctor", "--cuda", "12.1")["toolkit"]["version"].startswith("12.1")
 
 
+def test_named_environment_is_missing(sh):
+    fix = sh.refused(
+        "toolkit-not-found",
+        "'cuda-12.4', and there is none",
+        env="cuda-12.4",
+        doctor=["--cuda", "12.4"],
+        cmake=["-DCondaCUDA_USE_VERSION=12.4"],
+    )
+    sh.cured(fix, "cuda-12.4", "12.4")
+
+
 @pytest.mark.parametrize("answer", ["n", "y", "--yes"])
 def test_doctor_fix(sh, answer):
     env = mixed(sh.tmp / "my env")
