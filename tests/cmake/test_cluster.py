@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from environments import E, replace
+from environments import SOURCE, E, replace
 from harness import codes, shows, wait_until
 
 
@@ -222,6 +222,15 @@ def test_target_machines(way):
         "old.json",
     )
     shows(way.configure(DEVICE_CHECK="REQUIRED", status=1), "no-device")
+
+
+def test_machine_file_of_a_real_gpu(sh):
+    """The file is as `query --json` wrote it on an H100. Users keep these, so never update it."""
+    sh.set(CUDAARCHS=None)
+    sh.configure(ENV=E("12.4"), TARGET_MACHINES=SOURCE / "tests/cmake/machines/h100.json")
+    assert sh.report()["architectures"] == ["90-real"] and not sh.report()["device_validated"]
+    assert "code=[sm_90]" in (sh.build / "build.ninja").read_text()
+    sh.quiet()
 
 
 def test_bad_machine_files(sh):

@@ -63,6 +63,15 @@ def test_cublas(gpu, toolkit):
     assert "The product is right" in gpu.run(gpu.build / "cublas_product")
 
 
+@pytest.mark.parametrize("toolkit", TOOLKITS)
+def test_result_variables(gpu, toolkit):
+    gpu.project(
+        after='message(STATUS "seen=${CondaCUDA_DEVICE_VALIDATED} ${CondaCUDA_ARCHITECTURES}")'
+    )
+    output = gpu.configure(ENV=gpu.system if toolkit == "system" else toolkit)
+    assert f"seen=TRUE {gpu.number}-real\n" in output
+
+
 def test_sanitized_project(gpu):
     gpu.configure("-DCMAKE_CXX_FLAGS=-fsanitize=address", DEVICE_CHECK="REQUIRED")
     assert gpu.report()["device_validated"]
