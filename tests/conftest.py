@@ -16,6 +16,12 @@ def way(request, sh):
     return sh
 
 
+@pytest.fixture
+def default_standard(sh):
+    """For tests of whether a compiler fits, since misfits show in C++17's headers."""
+    sh.set(CUDAFLAGS=None)
+
+
 def pytest_sessionfinish(session, exitstatus):
     # CTest runs one function at a time, and must not count a skip as a pass.
     if exitstatus == 0 and session.config.pluginmanager.get_plugin("terminalreporter").stats.get(

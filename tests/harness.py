@@ -86,6 +86,8 @@ class Shell:
             CONDA_PKGS_DIRS=PACKAGES,
             CMAKE_GENERATOR="Ninja",
             CUDAARCHS="80",
+            # A third of nvcc's time goes on the headers that C++17 adds.
+            CUDAFLAGS="-std=c++14",
         )
 
     def set(self, **variables):
@@ -143,7 +145,7 @@ class Shell:
         self.set(
             LD_PRELOAD=DRIVER / "libcuda.so.1",
             TEST_GPU=description,
-            CUDAFLAGS="-cudart=shared",
+            CUDAFLAGS="-std=c++14 -cudart=shared",
             CUDAARCHS=None,
         )
 

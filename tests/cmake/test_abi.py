@@ -4,6 +4,8 @@ import pytest
 from environments import E, gxx, target
 from harness import codes, shows
 
+pytestmark = pytest.mark.usefixtures("default_standard")
+
 STRUCT = "#include <string>\nstruct Job { std::string name; int size; };\nint size_of(const Job& job) { return job.size + job.name.size(); }\n"
 NEW_CALLS = '#include <iostream>\nvoid greet() { std::cout << "hello"; }\n'
 

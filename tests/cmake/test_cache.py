@@ -62,7 +62,7 @@ def test_each_kind_of_change_misses(own):
         "nothing cached": lambda: None,
         "a package": lambda: conda("install", env, "cuda-version=12.4", "cuda-nvml-dev"),
         "a compiler": lambda: replace(compiler, f'#!/bin/sh\nexec {gxx(E("12.4"))} "$@"\n'),
-        "a flag": lambda: own.set(CUDAFLAGS="-lineinfo"),
+        "a flag": lambda: own.set(CUDAFLAGS=own.env["CUDAFLAGS"] + " -lineinfo"),
         "a variable": lambda: own.set(CPATH=own.home),
         "CMake": lambda: setattr(own, "cmake", E("cmake-3.25") / "bin/cmake"),
     }

@@ -5,6 +5,7 @@ from environments import E, clone, gxx, target
 from harness import codes, shows
 
 
+@pytest.mark.usefixtures("default_standard")
 def test_active_environment(way):
     way.activate(E("12.1"))
     assert "from the active environment" in way.configure()
@@ -175,6 +176,7 @@ def test_list(sh):
 
 
 @pytest.mark.parametrize("release", "12.0 12.1 12.2 12.4 12.6 12.8 12.9 13.0 13.1 13.2".split())
+@pytest.mark.usefixtures("default_standard")
 def test_doctor_passes_a_sound_environment(sh, release):
     sh.activate(E(release))
     report = sh.json("doctor")

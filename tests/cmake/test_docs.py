@@ -2,7 +2,10 @@
 
 import re
 
+import pytest
 from environments import SOURCE, E, clone, conda
+
+pytestmark = pytest.mark.usefixtures("default_standard")
 
 README = (SOURCE / "README.md").read_text()
 

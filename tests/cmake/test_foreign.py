@@ -8,6 +8,7 @@ from harness import PROBE, TOOLCHAIN, codes, shows
 
 
 @pytest.mark.parametrize("cmake", ["3.22", "3.25", "4.4"])
+@pytest.mark.usefixtures("default_standard")
 def test_toolchain_example(sh, cmake):
     sh.cmake = E(f"cmake-{cmake}") / "bin/cmake"
     sh.source = SOURCE / "examples/toolchain"

@@ -7,6 +7,8 @@ import pytest
 from environments import TOOL, E, clone, gxx, replace
 from harness import codes, printed_fix, shows
 
+pytestmark = pytest.mark.usefixtures("default_standard")
+
 
 def test_named_host_too_new(way):
     way.set(CUDAHOSTCXX=gxx(E("13.2")))

@@ -18,6 +18,7 @@ from harness import FIND, PROBE, printed_fix, shows
         ("system", "3.25", "Ninja"),
     ],
 )
+@pytest.mark.usefixtures("default_standard")
 def test_example(sh, release, cmake, generator):
     sh.cmake = E(f"cmake-{cmake}") / "bin/cmake"
     sh.source = SOURCE / "examples/vector_add"
@@ -200,6 +201,7 @@ def test_no_stubs_on_the_run_path(sh):
     ]
 
 
+@pytest.mark.usefixtures("default_standard")
 def test_separable_compilation_and_cxx20_on_the_oldest_cmake(sh):
     sh.cmake = E("cmake-3.22") / "bin/cmake"
     sh.project(

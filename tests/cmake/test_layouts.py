@@ -139,6 +139,7 @@ def test_hpc_sdk(sh):
 
 
 @pytest.mark.parametrize("toolchain", [False, True])
+@pytest.mark.usefixtures("default_standard")
 def test_pip_wheels(sh, toolchain):
     sh.toolchain = toolchain
     works(sh, "pip", "13.0", ENV=E("wheels"))

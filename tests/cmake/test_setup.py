@@ -4,8 +4,11 @@ import json
 import shutil
 import signal
 
+import pytest
 from environments import SOURCE, E
 from harness import PROBE, shows, wait_until
+
+pytestmark = pytest.mark.usefixtures("default_standard")
 
 
 def test_from_an_empty_home(sh):
