@@ -142,10 +142,11 @@ class Shell:
 
     def fake_gpu(self, description=""):
         """The test driver; see doubles/driver.cpp. It can stand in only for a shared runtime."""
+        shared = " -cudart=shared"
         self.set(
             LD_PRELOAD=DRIVER / "libcuda.so.1",
             TEST_GPU=description,
-            CUDAFLAGS="-std=c++14 -cudart=shared",
+            CUDAFLAGS=self.env.get("CUDAFLAGS", "").removesuffix(shared) + shared,
             CUDAARCHS=None,
         )
 
