@@ -59,6 +59,9 @@ def E(name):
                 if "-" in name
                 else f"cuda-version={name} cuda-nvcc cuda-cudart-dev"
             )
+            started = STORE / f"{name}.started"
+            assert started.exists() or not prefix.exists(), f"the tests did not make {prefix}"
+            started.touch()
             shutil.rmtree(prefix, ignore_errors=True)
             conda("create", prefix, *RECIPES.get(name, default).split())
             if name == "wheels":

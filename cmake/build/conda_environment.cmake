@@ -26,6 +26,11 @@ function(condacuda_conda_environment prefix)
     )
   endif()
   message(STATUS "Getting ${names} from conda-forge")
+  set(claim "${prefix}.made-by-condacuda")
+  if(EXISTS "${prefix}" AND NOT EXISTS "${claim}" AND NOT EXISTS "${stamp}")
+    message(FATAL_ERROR "CondaCUDA needs the path ${prefix}, and something else is there")
+  endif()
+  file(WRITE "${claim}" "")
   file(REMOVE_RECURSE "${prefix}")
   execute_process(
     COMMAND "${tool}" create -q -y -p "${prefix}" -c conda-forge --override-channels ${ARGN}

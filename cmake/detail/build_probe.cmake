@@ -19,7 +19,7 @@ function(_condacuda_build_probe source result failure)
   set(${result} "${probe}" PARENT_SCOPE)
 
   # The kernel drops the lock of a killed configure. A file system with no locks costs extra builds.
-  file(LOCK "${folder}/lock" GUARD FUNCTION RESULT_VARIABLE lock)
+  file(LOCK "${folder}/condacuda.lock" GUARD FUNCTION RESULT_VARIABLE lock)
   if(EXISTS "${probe}" AND EXISTS "${probe}.md5")
     file(MD5 "${probe}" actual)
     file(READ "${probe}.md5" expected)
@@ -67,9 +67,10 @@ function(_condacuda_build_probe source result failure)
   )
     list(APPEND clean_environment "--unset=${name}")
   endforeach()
-  # Two large unoptimised translation units build fastest, and the probe mostly waits for tools.
-  set(build "${CMAKE_BINARY_DIR}/CondaCUDA/probe")
+  # It is removed, so it has a name that nobody else would give a folder.
+  set(build "${CMAKE_BINARY_DIR}/CondaCUDA/probe-${key}")
   file(REMOVE_RECURSE "${build}")
+  # Two large unoptimised translation units build fastest, and the probe mostly waits for tools.
   execute_process(
     COMMAND
       ${clean_environment} "${CMAKE_COMMAND}" -S "${source}" -B "${build}" -G "${generator}"

@@ -44,7 +44,8 @@ void resolve_step(const Job& job, Script& script) {
   }
   // If CMake dies before verify, no report of an earlier configure may be left to pass for this
   // one.
-  for (const auto& report : os::paths_in(job.folder, "report.")) os::remove_tree(report);
+  for (const char* name : {"/report.json", "/report.xml", "/report.md"})
+    os::remove_file(job.folder + name);
   save_plan(plan, job.folder);
   write_plan(job, plan, script);
   if (job.request.enable_language) shelter_detection(job, plan, script);

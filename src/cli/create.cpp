@@ -10,21 +10,13 @@
 namespace condacuda {
 namespace {
 
-/// Removes a new environment unless it turned out well, on Ctrl-C too.
-class UnfinishedEnvironment {
- public:
-  explicit UnfinishedEnvironment(std::string prefix) : prefix_(std::move(prefix)) {}
-  ~UnfinishedEnvironment() {
-    if (!prefix_.empty()) os::remove_tree(prefix_);
-  }
-  UnfinishedEnvironment(const UnfinishedEnvironment&) = delete;
-  UnfinishedEnvironment& operator=(const UnfinishedEnvironment&) = delete;
-
-  void keep() { prefix_.clear(); }
-
- private:
-  std::string prefix_;
-};
+Stop already_exists(const std::string& prefix) {
+  return {Code::create_failed,
+          prefix + " already exists",
+          {"choose another name, or check that one with `condacuda doctor --env " +
+               shell_quote(prefix) + " --fix`",
+           {}}};
+}
 
 std::string new_prefix(const Arguments& arguments, const Request& request,
                        const PackageManager& manager) {
@@ -34,12 +26,7 @@ std::string new_prefix(const Arguments& arguments, const Request& request,
   std::string prefix = contains(typed, "/")
                            ? request.where.path(typed)
                            : manager.environments_folder(arguments.environment) + "/" + typed;
-  if (os::exists(prefix) || !os::link_target(prefix).empty()) {
-    throw Stop(Code::create_failed, prefix + " already exists",
-               {"choose another name, or check that one with `condacuda doctor --env " +
-                    shell_quote(typed) + " --fix`",
-                {}});
-  }
+  if (os::exists(prefix) || !os::link_target(prefix).empty()) throw already_exists(prefix);
   return prefix;
 }
 
@@ -79,7 +66,9 @@ int run_create(const Arguments& arguments) {
   if (!request.wish.release.known()) DeviceListing(Job(request, "")).add_to(machines);
   append(machines.survey.groups, machines.targets.groups);
 
-  UnfinishedEnvironment unfinished(prefix);
+  // A launcher may have kept us waiting, and the conda tools replace what they find.
+  os::ClaimedFolder unfinished(prefix);
+  if (!unfinished.is_ours()) throw already_exists(prefix);
   run_solver(manager.create_command(
                  prefix, environment_specs(release_spec(request.wish.release, machines.survey),
                                            request.components)),

@@ -50,13 +50,22 @@ int run_doctor(const Arguments& arguments) {
     const Strings command = finding->fix.command;
     std::cerr << "To cure " << name_of(finding->code) << ": " << shell_join(command) << "\n";
     if (!user_agrees(arguments)) break;
+    // The conda tools replace what they find, and the answer may have taken a while.
+    std::optional<os::ClaimedFolder> made;
+    const std::string prefix = finding->fix.new_environment;
+    if (!prefix.empty() && !made.emplace(prefix).is_ours()) {
+      std::cerr << prefix << " exists by now, and is left as it is\n";
+      break;
+    }
     const os::Outcome outcome = os::Child({command, arguments.environment, os::Patience::unlimited})
                                     .wait([](std::string_view bytes) { std::cerr << bytes; });
     if (!outcome.ok()) std::cerr << command.front() << " " << outcome.describe() << "\n";
-    // A new environment is not found until it is named.
-    if (outcome.ok() && command.at(1) == "create")
-      request.wish.bindings = {
-          {"the new environment", *(std::find(command.begin(), command.end(), "-p") + 1)}};
+    if (outcome.ok() && made) {
+      made->keep();
+      // A new environment is not found until it is named.
+      request.wish.bindings = {{"the new environment", prefix}};
+    }
+    made.reset();
     done.push_back(command);
     plan = examine_everything(arguments, request);
   }

@@ -67,7 +67,7 @@ int run_presets(const Arguments& arguments) {
   if (!merged.kept.empty())
     std::cout << "Already there, and left as they are: " << join(merged.kept, ", ") << "\n";
   if (merged.added.empty()) return 0;
-  os::write_file(file, merged.text);
+  os::extend_users_file(file, merged.text);
   std::cout << "Added to " << file << ": " << join(merged.added, ", ")
             << "\nTry: cmake --workflow --preset " << merged.added.front() << "\n";
   if (portable && !contains(os::read_if_present(project + "/CMakeLists.txt"), "CondaCUDA")) {

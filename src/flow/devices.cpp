@@ -37,7 +37,7 @@ Survey launch(const Job& job, Plan& plan, const std::string& kernel, const Varia
                              !any_in(survey.groups, [](const MachineGroup& group) {
                                return group.machine.devices.empty();
                              });
-  os::remove_tree(file);
+  os::remove_file(file);
   if (kernel.empty() ? all_have_gpus : survey.validated())
     os::write_file(file, question + "\n" + configure + "\n" + survey_to_text(survey));
   return survey;

@@ -3,6 +3,7 @@
 #include "flow/plan.hpp"
 #include "flow/request.hpp"
 #include "os/files.hpp"
+#include "os/folders.hpp"
 
 namespace condacuda {
 

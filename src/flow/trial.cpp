@@ -123,7 +123,7 @@ void Trial::write_sources() const {
   for (const auto& component : plan_.components) {
     if (component.found) add_unique(headers, component_kind(component.name).header);
   }
-  os::remove_tree(files_.program());
+  os::remove_file(files_.program());
   files_.write_sources(headers);
 }
 

@@ -1,7 +1,7 @@
 #include "handoff/presets.hpp"
 
 #include "os/files.hpp"
-#include "text/json.hpp"
+#include "text/json_document.hpp"
 
 namespace condacuda {
 namespace {
@@ -15,16 +15,16 @@ const Strings& preset_sections() {
   return sections;
 }
 
-Json parse_presets(const std::string& text) {
-  Json json = trim(text).empty() ? Json::object() : parse_json(text);
-  if (!json.is_object()) throw std::runtime_error("line 1: it is not a JSON object");
+JsonDocument parse_presets(const std::string& text) {
+  JsonDocument document(text);
+  const Json& json = document.json();
   if (json.contains("version") && !json["version"].is_number_integer())
     throw std::runtime_error("its \"version\" is not a number");
   for (const auto& section : preset_sections()) {
     if (json.contains(section) && !json[section].is_array())
       throw std::runtime_error("its \"" + section + "\" is not a list");
   }
-  return json;
+  return document;
 }
 
 void add_names(const Json& json, Strings& names) {
@@ -39,7 +39,7 @@ void add_names(const Json& json, Strings& names) {
 /// CMake expands macros in a preset's values.
 std::string preset_literal(const std::string& text) { return replace_all(text, "$", "${dollar}"); }
 
-void add_preset(Json& json, const Preset& preset) {
+void add_preset(JsonDocument& document, const Preset& preset) {
   Json configure;
   configure["name"] = preset.name;
   configure["displayName"] = preset.title;
@@ -48,13 +48,13 @@ void add_preset(Json& json, const Preset& preset) {
     configure["toolchainFile"] = preset_literal(preset.toolchain_file);
   for (const auto& [name, value] : preset.cache_variables)
     configure["cacheVariables"][name] = preset_literal(value);
-  json["configurePresets"].push_back(configure);
+  document.append("configurePresets", configure);
 
   Json follower;
   follower["name"] = follower["configurePreset"] = preset.name;
-  json["buildPresets"].push_back(follower);
+  document.append("buildPresets", follower);
   follower["output"]["outputOnFailure"] = true;
-  json["testPresets"].push_back(follower);
+  document.append("testPresets", follower);
 
   Json workflow;
   workflow["name"] = preset.name;
@@ -64,25 +64,25 @@ void add_preset(Json& json, const Preset& preset) {
     step["name"] = preset.name;
     workflow["steps"].push_back(step);
   }
-  json["workflowPresets"].push_back(workflow);
+  document.append("workflowPresets", workflow);
 }
 
 }  // namespace
 
 MergedPresets merge_presets(const std::string& existing, const std::vector<Preset>& presets,
                             Strings taken) {
-  Json json = parse_presets(existing);
-  json["version"] = std::max(json.value("version", 0), presets_version);
-  add_names(json, taken);
+  JsonDocument document = parse_presets(existing);
+  if (document.json().value("version", 0) < presets_version)
+    document.set("version", presets_version);
+  add_names(document.json(), taken);
   MergedPresets merged;
   for (const auto& preset : presets) {
     const bool is_taken = is_one_of(preset.name, taken);
     (is_taken ? merged.kept : merged.added).push_back(preset.name);
-    if (!is_taken) add_preset(json, preset);
+    if (!is_taken) add_preset(document, preset);
     taken.push_back(preset.name);
   }
-  merged.text = dump_json(json, 2) + "\n";
-  if (contains(existing, "\r\n")) merged.text = replace_all(merged.text, "\n", "\r\n");
+  merged.text = document.text();
   return merged;
 }
 
@@ -93,7 +93,7 @@ Strings preset_names(const std::string& path) {
     const std::string file = files[next];
     if (!os::exists(file)) continue;
     try {
-      const Json json = parse_presets(os::read_file(file));
+      const Json json = parse_presets(os::read_file(file)).json();
       add_names(json, names);
       for (const auto& included : json.value("include", Strings()))
         add_unique(files, os::absolute(included, os::parent(file), ""));

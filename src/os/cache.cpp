@@ -4,12 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <ctime>
 #include <filesystem>
 #include <stdexcept>
 #include <tuple>
 
 #include "os/files.hpp"
+#include "os/folders.hpp"
 #include "os/system.hpp"
 
 namespace condacuda::os {
@@ -34,6 +34,30 @@ std::string why_unusable(const std::string& folder) {
 }
 
 void make_private(const std::string& folder) { mkdir(folder.c_str(), 0700); }
+
+bool is_hexadecimal(const std::string& text, std::size_t digits) {
+  return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
+
+bool is_probe_name(const std::string& name) {
+  return starts_with(name, "condacuda-") && is_hexadecimal(before(after(name, "-"), "."), 32);
+}
+
+// The user may have named a folder that has a results/ or probes/ of its own.
+bool has_our_name(const std::string& path) {
+  const std::string name = file_name(path);
+  return is_probe_name(name) || is_hexadecimal(before(name, ".part-"), 16) ||
+         (ends_with(name, ".log") && is_hexadecimal(before(after(name, "-"), "."), 16));
+}
+
+// Other programs name files after hashes too, so an entry or a log must match its checksum.
+bool has_our_contents(const std::string& path) {
+  const std::string name = file_name(path);
+  if (is_probe_name(name) || contains(name, ".part-" + host_name() + "-")) return true;
+  const std::string text = read_if_present(path);
+  return before(text, "\n") == digest(after(text, "\n")) ||
+         ends_with(name, "-" + digest(text) + ".log");
+}
 
 }  // namespace
 
@@ -98,25 +122,19 @@ void Cache::evict() const {
   for (const char* part : {"/results", "/probes"}) {
     for (const auto& path : paths_in(folder_ + part)) {
       struct stat status{};
-      if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
+      if (!has_our_name(path) || lstat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
+        continue;
       const auto size = static_cast<std::uintmax_t>(status.st_size);
       total += size;
-      if (size > 0 && !starts_with(real_path(path), own_executable())) {
+      if (!starts_with(real_path(path), own_executable()))
         entries.emplace_back(status.st_mtim.tv_sec, status.st_mtim.tv_nsec, size, path);
-      }
     }
   }
-  // Only a killed run leaves its work folder behind.
-  for (const auto& path : paths_in(folder_ + "/work")) {
-    struct stat status{};
-    if (stat(path.c_str(), &status) == 0 &&
-        std::time(nullptr) - status.st_mtim.tv_sec > 7L * 24 * 3600)
-      remove_tree(path);
-  }
+  ScratchFolder::remove_abandoned(folder_ + "/work");
   std::sort(entries.begin(), entries.end());
   for (const auto& [seconds, nanoseconds, size, path] : entries) {
     if (total <= limit_) break;
-    unlink(path.c_str());
+    if (has_our_contents(path)) remove_file(path);
     total -= size;
   }
 }

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -177,6 +176,28 @@ void write_file(const std::string& path, std::string_view bytes, Access access) 
   fail_on("write", path);
 }
 
+void extend_users_file(const std::string& path, std::string_view bytes) {
+  struct stat old{};
+  if (stat(path.c_str(), &old) != 0) {
+    write_file(path, bytes);
+    return;
+  }
+  // Root may write to anything, so the permissions themselves are asked too.
+  if ((old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 || !is_writable(path))
+    throw std::runtime_error(path + " is read-only");
+  // The room is taken before a byte of the old text is touched.
+  const auto size = static_cast<std::size_t>(old.st_size);
+  if (bytes.size() > size &&
+      !write_stream(path, std::string(bytes.size() - size, ' '), std::ios::app)) {
+    const int cause = errno;
+    fs::resize_file(path, size);
+    errno = cause;
+    fail_on("write", path);
+  }
+  if (!write_stream(path, bytes, std::ios::in)) fail_on("write", path);
+  fs::resize_file(path, bytes.size());
+}
+
 void append_to_file(const std::string& path, std::string_view bytes) {
   if (!write_stream(path, bytes, std::ios::app)) fail_on("write", path);
 }
@@ -193,17 +214,6 @@ void make_link(const std::string& path, const std::string& target) {
   if (symlink(target.c_str(), path.c_str()) != 0 && errno != EEXIST) fail_on("make the link", path);
 }
 
-void remove_tree(const std::string& path) {
-  std::error_code error;
-  fs::remove_all(path, error);
-}
-
-ScratchFolder::ScratchFolder(const std::string& inside)
-    : path_((inside.empty() ? fs::temp_directory_path().string() : inside) + "/condacuda-XXXXXX") {
-  if (!inside.empty()) make_folder(inside);
-  if (mkdtemp(path_.data()) == nullptr) fail_on("make the folder", path_);
-}
-
-ScratchFolder::~ScratchFolder() { remove_tree(path_); }
+void remove_file(const std::string& path) { unlink(path.c_str()); }
 
 }  // namespace condacuda::os

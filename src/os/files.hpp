@@ -47,25 +47,13 @@ std::string bytes_after(const std::string& path, std::string_view marker, std::s
 enum class Access : std::uint8_t { usual, program };
 /// Writes by rename, so that nobody sees half a file. Makes the folder. Throws on failure.
 void write_file(const std::string& path, std::string_view bytes, Access access = Access::usual);
+/// For a user's file that only grows. It is written in place, so that its owner, permissions and
+/// links stay. Throws, with the file as it was, if it is read-only or the disk is full.
+void extend_users_file(const std::string& path, std::string_view bytes);
 void append_to_file(const std::string& path, std::string_view bytes);
 void make_folder(const std::string& path);
 /// Does nothing if `path` exists.
 void make_link(const std::string& path, const std::string& target);
-void remove_tree(const std::string& path);
-
-/// An owner-only folder that is removed with its contents.
-class ScratchFolder {
- public:
-  /// Under TMPDIR, unless `inside` is given.
-  explicit ScratchFolder(const std::string& inside = "");
-  ~ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
+void remove_file(const std::string& path);
 
 }  // namespace condacuda::os

@@ -65,6 +65,8 @@ struct Fix {
   std::string text;
   /// Set when this one command cures the fault.
   Strings command;
+  /// The environment that the command makes, if it makes one.
+  std::string new_environment;
 };
 
 struct Finding {

@@ -26,7 +26,7 @@ Fix make_environment(const ToolkitWish& wish, const Surroundings& where) {
     return {"make an environment with `condacuda create --cuda " + release.str() + " --env NAME`",
             {}};
   return {"make an environment, and name it with " + wish.env_setting,
-          manager.create_command(prefix, environment_specs(release_spec(release, {}), {}))};
+          manager.create_command(prefix, environment_specs(release_spec(release, {}), {})), prefix};
 }
 
 /// Ends a failed search with what does exist, and the way to one that would do.

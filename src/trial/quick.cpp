@@ -1,6 +1,7 @@
 #include "trial/quick.hpp"
 
 #include "os/files.hpp"
+#include "os/folders.hpp"
 #include "trial/intrinsics.hpp"
 #include "trial/trace.hpp"
 

@@ -57,7 +57,8 @@ TEST(Presets, KeepWhatIsThere) {
       merge_presets("{\"version\": 9,\r\n\"z\": 1, \"buildPresets\": [{\"name\": \"a\"}]}",
                     {{"a"}, {"b"}, {"c", "", "/$env{X}"}}, {"b"});
   EXPECT_EQ(merged.added, Strings{"c"});
-  EXPECT_TRUE(starts_with(merged.text, "{\r\n  \"version\": 9,\r\n  \"z\": 1,"));
+  EXPECT_TRUE(starts_with(merged.text, "{\"version\": 9,\r\n\"z\": 1, "));
+  EXPECT_FALSE(contains(replace_all(merged.text, "\r\n", ""), "\n"));
   EXPECT_TRUE(contains(merged.text, "/${dollar}env{X}"));
 }
 

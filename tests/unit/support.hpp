@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "os/files.hpp"
+#include "os/folders.hpp"
 #include "report/finding.hpp"
 
 namespace condacuda {

@@ -1,0 +1,59 @@
+#include "os/folders.hpp"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <ctime>
+#include <filesystem>
+#include <system_error>
+
+#include "os/files.hpp"
+
+namespace condacuda::os {
+namespace {
+
+constexpr const char* scratch_mark = "/.condacuda-scratch";
+constexpr long week = 7L * 24 * 3600;
+
+void remove_tree(const std::string& path) {
+  std::error_code error;
+  std::filesystem::remove_all(path, error);
+}
+
+std::system_error cannot_make(const std::string& folder) {
+  return {errno, std::generic_category(), "cannot make the folder " + folder};
+}
+
+}  // namespace
+
+ScratchFolder::ScratchFolder(const std::string& inside)
+    : path_((inside.empty() ? std::filesystem::temp_directory_path().string() : inside) +
+            "/condacuda-XXXXXX") {
+  if (!inside.empty()) make_folder(inside);
+  if (mkdtemp(path_.data()) == nullptr) throw cannot_make(path_);
+  append_to_file(path_ + scratch_mark, "");
+}
+
+ScratchFolder::~ScratchFolder() { remove_tree(path_); }
+
+void ScratchFolder::remove_abandoned(const std::string& inside) {
+  for (const auto& path : paths_in(inside, "condacuda-")) {
+    struct stat status{};
+    if (exists(path + scratch_mark) && lstat(path.c_str(), &status) == 0 &&
+        S_ISDIR(status.st_mode) && std::time(nullptr) - status.st_mtim.tv_sec > week)
+      remove_tree(path);
+  }
+}
+
+ClaimedFolder::ClaimedFolder(std::string path) : path_(std::move(path)) {
+  make_folder(parent(path_));
+  ours_ = mkdir(path_.c_str(), 0777) == 0;
+  if (!ours_ && errno != EEXIST) throw cannot_make(path_);
+}
+
+ClaimedFolder::~ClaimedFolder() {
+  if (ours_ && !kept_) remove_tree(path_);
+}
+
+}  // namespace condacuda::os

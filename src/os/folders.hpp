@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+
+/// Folders that we make, which are the only ones that we ever remove.
+namespace condacuda::os {
+
+/// An owner-only folder that is removed with its contents.
+class ScratchFolder {
+ public:
+  /// Under TMPDIR, unless `inside` is given.
+  explicit ScratchFolder(const std::string& inside = "");
+  ~ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  const std::string& path() const { return path_; }
+
+  /// Removes those that killed runs left in this folder over a week ago.
+  static void remove_abandoned(const std::string& inside);
+
+ private:
+  std::string path_;
+};
+
+/// A new folder at a path of the user's choice. It is removed unless it is kept, on Ctrl-C too.
+class ClaimedFolder {
+ public:
+  explicit ClaimedFolder(std::string path);
+  ~ClaimedFolder();
+  ClaimedFolder(const ClaimedFolder&) = delete;
+  ClaimedFolder& operator=(const ClaimedFolder&) = delete;
+
+  /// False if something was at the path already. That is then left alone.
+  bool is_ours() const { return ours_; }
+  void keep() { kept_ = true; }
+
+ private:
+  std::string path_;
+  bool ours_ = false;
+  bool kept_ = false;
+};
+
+}  // namespace condacuda::os
