@@ -66,10 +66,13 @@ Findings check_linking(const Binary& binary, const Symbols& symbols, const LinkT
 Findings check_loading(const Binary& binary, const LoadResult& load) {
   Findings findings;
   const std::string name = os::file_name(binary.path);
-  if (!load.version_faults.empty()) {
+  Strings faults;
+  for (const auto& [library, version, user] : load.version_faults)
+    add_unique(faults, library + " lacks " + version + ", which " + user + " needs");
+  if (!faults.empty()) {
     findings.push_back({Code::runtime_too_old,
                         Severity::error,
-                        name + " would not load\n" + join(load.version_faults, "\n"),
+                        name + " would not load\n" + join(faults, "\n"),
                         {"put a newer copy of that library first on the run path, or take the old "
                          "one off LD_LIBRARY_PATH",
                          {}}});

@@ -1,6 +1,7 @@
 #include "checks/audit.hpp"
 
 #include "os/files.hpp"
+#include "toolkit/origin.hpp"
 
 namespace condacuda {
 namespace {
@@ -22,7 +23,8 @@ std::string carrier_of(const std::string& path, const Variables& carriers) {
 
 bool AuditScope::admits(const std::string& path) const {
   const std::string folder = os::real_path(os::parent(path));
-  return toolkit.owns(path) || any_in(components, [&](const Component& component) {
+  return origin_of(path, toolkit) == Origin::toolkit ||
+         any_in(components, [&](const Component& component) {
            return component.found && is_companion(component.name) &&
                   contains(os::file_name(path), component.name) &&
                   is_one_of(folder, {os::real_path(os::parent(component.header)),

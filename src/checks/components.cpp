@@ -1,6 +1,7 @@
 #include "checks/components.hpp"
 
 #include "os/files.hpp"
+#include "toolkit/origin.hpp"
 
 namespace condacuda {
 namespace {
@@ -37,7 +38,8 @@ Finding component_missing(const Component& component, const Toolkit& toolkit,
 
 Finding crt_headers_missing(const Toolkit& toolkit, const PackageManager& manager) {
   const std::string package =
-      (toolkit.version < Version{{12, 2}} ? "cuda-nvcc-dev_" : "cuda-crt-dev_") + conda_platform();
+      (toolkit.version < Version{{12, 2}} ? "cuda-nvcc-dev_" : "cuda-crt-dev_") +
+      toolkit.target.conda_platform();
   return {Code::component_missing, Severity::error,
           toolkit.title() +
               " has no crt/host_config.h, which cuda_runtime.h includes\nin conda it comes with "
@@ -55,7 +57,7 @@ Findings check_companion(const Component& component, const CompanionFacts& facts
               std::to_string(toolkit.version.major()),
           {}};
   if (facts.built_for.known() && facts.built_for.major() != toolkit.version.major()) {
-    if (toolkit.is_conda() && toolkit.owns(library))
+    if (toolkit.is_conda() && origin_of(library, toolkit) == Origin::toolkit)
       fix = manager.exchange(for_release(component.name, toolkit));
     return {{Code::component_mismatch, by_need(component),
              component.name + " was built for CUDA " + facts.built_for.str() +

@@ -113,16 +113,26 @@ std::optional<Finding> explain_shared_error(int error, const Machine& machine,
                  {driver_cure(error), {}}};
 }
 
-Finding driver_died(const std::string& message) {
-  const bool hung = contains(message, "no answer");
+Finding driver_died(const std::string& who, const Mishap& mishap) {
+  const bool hung = mishap.ending == os::Outcome::Ending::timed_out;
   return {Code::driver_broken,
           Severity::error,
-          message,
+          who + " " + mishap.text,
           {hung ? "see whether nvidia-smi hangs too, and if so have the GPU reset; for a slow "
                   "machine, raise CONDACUDA_TIME_LIMIT"
                 : "look for a stray libcuda.so.1 on LD_LIBRARY_PATH; otherwise have the driver "
                   "reinstalled",
            {}}};
+}
+
+Finding program_failed(const Mishap& mishap) {
+  const std::string who = "the kernel's program";
+  if (is_in(mishap.ending, {os::Outcome::Ending::crashed, os::Outcome::Ending::timed_out}))
+    return driver_died(who, mishap);
+  return {Code::kernel_failed,
+          Severity::error,
+          who + " " + mishap.text,
+          {"check that the build folder and the toolkit can be read and run where the GPU is", {}}};
 }
 
 std::optional<Finding> check_kernel_result(const Machine& machine, const Device& device,
@@ -186,7 +196,7 @@ std::optional<Finding> check_needs(const Machine& machine, const DeviceExpectati
 }  // namespace
 
 Findings check_machine(const Machine& machine, const DeviceExpectation& expected) {
-  if (!machine.failure.empty()) return {driver_died("the driver " + machine.failure)};
+  if (machine.failure.happened()) return {driver_died("the driver", machine.failure)};
   if (machine.error != 0) {
     return {
         explain_shared_error(machine.error, machine, expected)
@@ -203,18 +213,7 @@ Findings check_machine(const Machine& machine, const DeviceExpectation& expected
     return {driver_too_old(machine, expected, "a driver runs no later major release", "")};
   }
   Findings findings;
-  if (!machine.kernel_failure.empty()) {
-    const std::string message = "the kernel's program " + machine.kernel_failure;
-    const bool died =
-        starts_with(machine.kernel_failure, "crashed") || contains(message, "no answer");
-    findings.push_back(died ? driver_died(message)
-                            : Finding{Code::kernel_failed,
-                                      Severity::error,
-                                      message,
-                                      {"check that the build folder and the toolkit can be read "
-                                       "and run where the GPU is",
-                                       {}}});
-  }
+  if (machine.kernel_failure.happened()) findings.push_back(program_failed(machine.kernel_failure));
   for (const auto& device : machine.devices) {
     const auto finding = device.kernel.ran ? check_kernel_result(machine, device, expected)
                                            : predict_kernel_result(machine, device, expected);
@@ -232,6 +231,10 @@ Findings check_machine(const Machine& machine, const DeviceExpectation& expected
   }
   if (const auto finding = check_needs(machine, expected)) findings.push_back(*finding);
   return findings;
+}
+
+bool has_broken_driver(const Machine& machine) {
+  return machine.devices.empty() && has_error(check_machine(machine, {}));
 }
 
 }  // namespace condacuda

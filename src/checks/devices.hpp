@@ -26,4 +26,7 @@ struct DeviceExpectation {
 
 /// The kernel's result decides where there is one; rules stand in where there is none.
 Findings check_machine(const Machine& machine, const DeviceExpectation& expected);
+/// As against a machine that merely has no GPU.
+bool has_broken_driver(const Machine& machine);
+
 }  // namespace condacuda

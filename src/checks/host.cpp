@@ -17,8 +17,8 @@ Fix host_fix(const Toolkit& toolkit, const HostGate& gate, const PackageManager&
             {}};
   }
 
-  return manager.install(
-      {"cuda-version=" + toolkit.version.release().str(), "gxx_" + conda_platform() + limit});
+  return manager.install({"cuda-version=" + toolkit.version.release().str(),
+                          "gxx_" + toolkit.target.conda_platform() + limit});
 }
 
 Finding host_too_new(const Compiler& host, const Toolkit& toolkit, const HostGate& gate, Fix fix) {

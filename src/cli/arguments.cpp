@@ -6,6 +6,7 @@
 #include <cxxopts.hpp>
 
 #include "os/system.hpp"
+#include "request/settings.hpp"
 
 namespace condacuda {
 namespace {
@@ -58,7 +59,7 @@ std::string help_text(const CommandSpec& command) {
   return make_parser(command).help() + "\nExamples:\n  " + join(command.examples, "\n  ") + "\n";
 }
 
-Request Arguments::request() const {
+Request Arguments::request(Caller caller) const {
   Variables variables{{"_CondaCUDA_REQUIRED_COMPONENTS", value("with")}};
   for (const char* name :
        {"ENV", "USE_VERSION", "DEVICE_CHECK", "LAUNCHER", "TARGET_MACHINES", "IGNORE", "MIN_GPUS",
@@ -68,7 +69,7 @@ Request Arguments::request() const {
     variables[setting] = has(option) ? value(option) : value_of(environment, upper(setting));
   }
   if (!has("env")) variables["_CondaCUDA_SEED_ENV"] = variables["CondaCUDA_ENV"];
-  return make_request(Caller::command_line, variables, environment);
+  return make_request(caller, variables, environment);
 }
 
 bool Arguments::colour() const {

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "flow/request.hpp"
+#include "request/request.hpp"
 
 namespace condacuda {
 
@@ -22,7 +22,7 @@ struct Arguments {
   bool has(const std::string& name) const { return options.count(name) != 0; }
   std::string value(const std::string& name) const { return value_of(options, name); }
   /// Each setting comes from its option, or else from its CONDACUDA_ variable.
-  Request request() const;
+  Request request(Caller caller = Caller::command) const;
   bool colour() const;
 };
 

@@ -2,19 +2,13 @@
 
 #include <iostream>
 
-#include "flow/outcome.hpp"
-#include "flow/resolve.hpp"
-#include "flow/verify.hpp"
-#include "handoff/variables.hpp"
-#include "os/system.hpp"
+#include "actions/doctor.hpp"
+#include "export/variables.hpp"
+#include "plan/summary.hpp"
 
 namespace condacuda {
 
-Plan diagnose(const Job& job) {
-  Plan plan = resolve(job);
-  if (plan.ok()) build_and_verify(job, plan);
-  return plan;
-}
+void print_progress(std::string_view text) { std::cerr << text; }
 
 int print_report(const Arguments& arguments, const Request& request, const Plan& plan) {
   if (arguments.has("json")) {
@@ -27,21 +21,14 @@ int print_report(const Arguments& arguments, const Request& request, const Plan&
 }
 
 std::optional<Variables> checked_build_variables(const Arguments& arguments) {
-  Request request = arguments.request();
-  request.for_foreign_build = true;
-  const Job job(request, "");
-  const Plan plan = diagnose(job);
+  const Request request = arguments.request(Caller::wrapper);
+  const Plan plan = examine(request);
   Findings serious;
   std::copy_if(plan.findings.begin(), plan.findings.end(), std::back_inserter(serious),
                [](const Finding& finding) { return finding.severity != Severity::note; });
   std::cerr << render_findings(serious, false, "`condacuda doctor --json`");
   if (!plan.ok()) return std::nullopt;
   return build_variables(request, plan, toolchain_file());
-}
-
-std::string toolchain_file() {
-  return os::find_in({os::parent(os::parent(os::own_executable()))},
-                     "share/cmake/CondaCUDA/CondaCUDAToolchain.cmake");
 }
 
 }  // namespace condacuda

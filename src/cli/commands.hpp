@@ -1,8 +1,7 @@
 #pragma once
 
 #include "cli/arguments.hpp"
-#include "flow/job.hpp"
-#include "os/system.hpp"
+#include "plan/plan.hpp"
 
 namespace condacuda {
 
@@ -20,13 +19,10 @@ CommandSpec report_command();
 /// What CMake, CTest and the probe itself call. Not for people, and no promise.
 int run_internal(const Strings& words);
 
-/// resolve, then verify.
-Plan diagnose(const Job& job);
+void print_progress(std::string_view text);
 /// Prints the report as text or JSON, and gives the exit status.
 int print_report(const Arguments& arguments, const Request& request, const Plan& plan);
 /// The variables for a foreign build. Prints warnings and errors; nothing if there is an error.
 std::optional<Variables> checked_build_variables(const Arguments& arguments);
-/// Empty if this copy of the probe was not installed with one.
-std::string toolchain_file();
 
 }  // namespace condacuda

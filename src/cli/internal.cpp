@@ -1,10 +1,12 @@
 #include <iostream>
 
-#include "bridge/steps.hpp"
 #include "cli/commands.hpp"
+#include "cmake/calls.hpp"
 #include "device/frames.hpp"
 #include "device/local.hpp"
 #include "device/slots.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
 #include "toolkit/companions.hpp"
 #include "toolkit/mpi.hpp"
 
@@ -19,7 +21,7 @@ void answer_as_node(const std::string& kernel, const Variables& environment) {
   const NodeIdentity node = node_identity(environment);
   std::cout << greeting_frame(node) << std::flush;
   Machine machine = inspect_this_machine(environment);
-  if (!kernel.empty()) run_kernel(kernel, environment, machine);
+  if (!kernel.empty()) machine = with_kernel_results(machine, kernel, environment);
   for (const auto& frame : answer_frames(node, machine)) std::cout << frame << std::flush;
 }
 
@@ -30,9 +32,7 @@ int run_gpu_test(const Strings& words, Variables environment) {
   if (machine.devices.size() < static_cast<std::size_t>(wanted)) {
     std::cout << "This test needs " << count_of(static_cast<std::size_t>(wanted), "GPU")
               << ", and this machine has " << machine.title() << "\n";
-    // A broken driver is a failure, not a machine without GPUs.
-    const bool broken = machine.devices.empty() && has_error(check_machine(machine, {}));
-    return words.at(2) == "1" || broken ? 1 : skip_status;
+    return words.at(2) == "1" || has_broken_driver(machine) ? 1 : skip_status;
   }
   environment["CUDA_VISIBLE_DEVICES"] = allotted_devices(wanted, environment);
   const os::Outcome failure =

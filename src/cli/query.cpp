@@ -1,27 +1,22 @@
 #include <iostream>
 
+#include "actions/doctor.hpp"
 #include "cli/commands.hpp"
 #include "device/properties.hpp"
-#include "flow/devices.hpp"
-#include "flow/outcome.hpp"
+#include "plan/summary.hpp"
 
 namespace condacuda {
 namespace {
 
 int run_query(const Arguments& arguments) {
   Request request = arguments.request();
-  if (request.device_check == DeviceCheck::off && arguments.has("device-check"))
+  if (request.gpus.check == DeviceCheck::off && arguments.has("device-check"))
     throw UsageError("`query` always loads the driver; `doctor` takes --device-check OFF");
-  request.device_check = DeviceCheck::required;
-  request.wish.needs_nvcc = true;
-  const Job job(request, "");
-  Plan plan = diagnose(job);
-  // A machine file is worth having even from a node with no working toolkit.
-  if (plan.survey.groups.empty() && plan.survey.launcher_failure.empty())
-    DeviceListing(job).add_to(plan);
+  request.gpus.check = DeviceCheck::required;
+  const Plan plan = query_gpus(request);
   if (arguments.has("json")) return print_report(arguments, request, plan);
-  if (request.launcher.empty() && !plan.survey.groups.empty())
-    std::cout << describe_devices(plan.survey.groups.front().machine, plan.toolkit.version);
+  if (request.gpus.launcher.empty() && !plan.gpus.present.groups.empty())
+    std::cout << describe_devices(plan.gpus.present.groups.front().machine, plan.toolkit.version);
   std::cout << render_text(summarize(request, plan), arguments.colour())
             << "Result = " << (plan.ok() ? "PASS" : "FAIL") << "\n";
   return plan.ok() ? 0 : 1;

@@ -1,6 +1,8 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
 #include "report/json.hpp"
 
 namespace condacuda {

@@ -1,7 +1,8 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "handoff/variables.hpp"
+#include "export/variables.hpp"
+#include "os/files.hpp"
 
 namespace condacuda {
 namespace {

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "export/variables.hpp"
 
 namespace condacuda {
 namespace {

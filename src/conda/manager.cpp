@@ -3,7 +3,6 @@
 #include "conda/packages.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
-#include "os/system.hpp"
 #include "text/json.hpp"
 
 namespace condacuda {
@@ -38,8 +37,6 @@ Strings conda_command(const PackageManager& manager, const std::string& verb,
 }
 
 }  // namespace
-
-std::string conda_platform() { return "linux-" + replace_all(os::processor(), "x86_", ""); }
 
 PackageManager PackageManager::detect(const std::string& prefix, const Variables& environment) {
   PackageManager manager;
@@ -107,7 +104,7 @@ Strings PackageManager::create_command(const std::string& new_prefix, const Stri
 
 std::string PackageManager::environments_folder(const Variables& environment) const {
   const std::string output =
-      os::run_tool({program, "info", "--json"}, environment, os::Patience::driver).output;
+      os::run_tool({program, "info", "--json"}, environment, os::Timeout::driver).output;
   const auto start = std::min(output.find('{'), output.size());
   const Json info = parse_json(output.substr(start, output.rfind('}') - start + 1));
   for (const auto& folder : info.value("envs_dirs", info.value("envs directories", Strings()))) {

@@ -4,9 +4,6 @@
 
 namespace condacuda {
 
-/// This machine as package names end: "linux-64".
-std::string conda_platform();
-
 /// The user's own conda tool, and the commands that change an environment with it.
 struct PackageManager {
   /// "micromamba", "mamba", "conda" or "pixi".

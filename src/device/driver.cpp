@@ -130,7 +130,7 @@ Machine ask_driver(const Variables& environment) {
   const os::SharedLibrary driver = load_driver();
   if (!driver.loaded()) {
     if (starts_with(driver.error(), "libcuda.so.1: cannot open")) return machine;
-    machine.failure = "could not be loaded (" + driver.error() + ")";
+    machine.failure.text = "could not be loaded (" + driver.error() + ")";
     return machine;
   }
   machine.library = driver.path();

@@ -118,28 +118,28 @@ bool AnswerMerger::read_frame(std::string_view frame) {
   return true;
 }
 
-Survey AnswerMerger::finish() {
+Machines AnswerMerger::finish() {
   feed("\n");
-  Survey survey;
+  Machines machines;
   for (auto& [text, names] : names_by_answer_) {
     sort_naturally(names);
     try {
-      survey.groups.push_back({parse_json(text).get<Machine>(), names});
+      machines.groups.push_back({parse_json(text).get<Machine>(), names});
     } catch (const std::exception&) {
-      append(survey.silent, names);
+      append(machines.silent, names);
     }
   }
   std::stable_sort(
-      survey.groups.begin(), survey.groups.end(),
+      machines.groups.begin(), machines.groups.end(),
       [](const MachineGroup& a, const MachineGroup& b) { return a.names.size() > b.names.size(); });
   for (const auto& [key, node] : nodes_) {
-    if (!node.answered) survey.silent.push_back(node.name);
+    if (!node.answered) machines.silent.push_back(node.name);
   }
   for (std::size_t rank = 0; rank < ranks_heard_.size(); ++rank) {
-    if (!ranks_heard_[rank]) survey.silent.push_back("rank " + std::to_string(rank));
+    if (!ranks_heard_[rank]) machines.silent.push_back("rank " + std::to_string(rank));
   }
-  sort_naturally(survey.silent);
-  return survey;
+  sort_naturally(machines.silent);
+  return machines;
 }
 
 }  // namespace condacuda

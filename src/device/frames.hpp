@@ -33,7 +33,7 @@ class AnswerMerger {
   std::size_t nodes_heard() const { return nodes_.size(); }
   /// The last few lines that were not ours.
   const Strings& other_lines() const { return other_lines_; }
-  Survey finish();
+  Machines finish();
 
  private:
   struct Node {

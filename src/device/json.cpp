@@ -7,10 +7,11 @@ namespace condacuda {
 
 CONDACUDA_JSON_FIELDS(KernelResult, ran, error, error_name, cuda_arch, warp_size, correct)
 CONDACUDA_JSON_FIELDS(Device, index, name, capability, memory, attributes, kernel)
+CONDACUDA_JSON_FIELDS(Mishap, ending, text)
 CONDACUDA_JSON_FIELDS(Machine, library, driver_version, cuda_version, error, failure, hint, devices,
                       kernel_failure)
 CONDACUDA_JSON_FIELDS(MachineGroup, machine, names)
-CONDACUDA_JSON_FIELDS(Survey, groups, silent, launcher_failure)
+CONDACUDA_JSON_FIELDS(Machines, groups, silent, launcher_failure)
 
 namespace {
 

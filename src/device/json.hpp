@@ -8,8 +8,8 @@ namespace condacuda {
 /// The private form, in which our own processes pass answers to each other.
 void to_json(Json& json, const Machine& machine);
 void from_json(const Json& json, Machine& machine);
-void to_json(Json& json, const Survey& survey);
-void from_json(const Json& json, Survey& survey);
+void to_json(Json& json, const Machines& machines);
+void from_json(const Json& json, Machines& machines);
 
 /// The public form: the report's "driver" and "devices".
 Json machine_report(const Machine& machine);

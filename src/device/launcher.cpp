@@ -6,35 +6,35 @@
 
 namespace condacuda {
 
-Survey survey_nodes(const Strings& launcher, const std::string& probe, const std::string& kernel,
-                    Variables environment) {
+Machines ask_nodes(const Strings& launcher, const std::string& probe, const std::string& kernel,
+                   Variables environment) {
   for (const auto& name : rank_variables()) environment.erase(name);
   Strings arguments = launcher;
   append(arguments, {probe, "internal", "node"});
   if (!kernel.empty()) arguments.push_back(kernel);
   AnswerMerger merger;
   // A queue may take hours, so the clock starts when a node speaks.
-  os::Child child({arguments, environment, os::Patience::unlimited});
+  os::Child child({arguments, environment, os::Timeout::unlimited});
   const os::Outcome outcome = child.wait([&](std::string_view bytes) {
     const std::size_t heard = merger.nodes_heard();
     merger.feed(bytes);
-    if (merger.nodes_heard() > heard) child.set_patience(os::Patience::nodes);
+    if (merger.nodes_heard() > heard) child.set_timeout(os::Timeout::nodes);
   });
-  Survey survey = merger.finish();
+  Machines machines = merger.finish();
   if (!outcome.ok() || merger.nodes_heard() == 0) {
-    survey.launcher_failure = "`" + shell_join(launcher) + "` " + outcome.describe() +
-                              (outcome.ok() ? " without running the check" : "") + "\n" +
-                              join(merger.other_lines(), "\n");
+    machines.launcher_failure = "`" + shell_join(launcher) + "` " + outcome.describe() +
+                                (outcome.ok() ? " without running the check" : "") + "\n" +
+                                join(merger.other_lines(), "\n");
   }
-  return survey;
+  return machines;
 }
 
-Strings describe_nodes(const Survey& survey) {
+Strings describe_nodes(const Machines& machines) {
   constexpr std::size_t most_kinds = 6;
   Strings lines;
-  for (const auto& group : survey.groups) {
+  for (const auto& group : machines.groups) {
     if (lines.size() == most_kinds) {
-      lines.push_back("and " + count_of(survey.groups.size() - most_kinds, "more kind") +
+      lines.push_back("and " + count_of(machines.groups.size() - most_kinds, "more kind") +
                       " of node");
       break;
     }

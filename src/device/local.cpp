@@ -18,14 +18,14 @@ std::string driver_answer(const Variables& environment) {
 }
 
 DriverQuestion::DriverQuestion(const Variables& environment)
-    : child_({{os::own_executable(), "internal", "driver"}, environment, os::Patience::driver}) {}
+    : child_({{os::own_executable(), "internal", "driver"}, environment, os::Timeout::driver}) {}
 
 Machine DriverQuestion::answer() {
   const os::Outcome outcome = child_.wait();
   const std::string text = before(after(outcome.output, driver_marker), "\n");
   if (outcome.ok() && !text.empty()) return parse_json(text).get<Machine>();
   Machine machine;
-  machine.failure = outcome.describe();
+  machine.failure = {outcome.ending, outcome.describe()};
   return machine;
 }
 
@@ -51,20 +51,22 @@ bool read_kernel_output(std::string_view output, Machine& machine) {
   return !any_in(machine.devices, [](const Device& device) { return !device.kernel.ran; });
 }
 
-void run_kernel(const std::string& program, Variables environment, Machine& machine) {
-  if (machine.devices.empty()) return;
+Machine with_kernel_results(Machine machine, const std::string& program, Variables environment) {
+  if (machine.devices.empty()) return machine;
   // The program has one stream, and each work queue that the driver sets up costs time.
   environment.emplace("CUDA_DEVICE_MAX_CONNECTIONS", "1");
   // It has the project's flags. AddressSanitizer would leave the driver no addresses to map, which
   // reads as a full GPU.
   environment["ASAN_OPTIONS"] += ":protect_shadow_gap=0:detect_leaks=0";
-  const os::Outcome outcome = os::run({{program}, environment, os::Patience::driver});
-  if (read_kernel_output(outcome.output, machine) && outcome.ok()) return;
+  const os::Outcome outcome = os::run({{program}, environment, os::Timeout::driver});
+  if (read_kernel_output(outcome.output, machine) && outcome.ok()) return machine;
   const Strings lines = lines_of(outcome.output);
-  machine.kernel_failure =
+  machine.kernel_failure.ending = outcome.ending;
+  machine.kernel_failure.text =
       outcome.describe() + (lines.empty() || contains(lines.back(), kernel_marker)
                                 ? ""
                                 : ": " + lines.back().substr(0, 200));
+  return machine;
 }
 
 }  // namespace condacuda

@@ -19,8 +19,8 @@ class DriverQuestion {
 inline Machine inspect_this_machine(const Variables& environment) {
   return DriverQuestion(environment).answer();
 }
-/// Runs the deviceQuery kernel's program, and records its result for each of the machine's GPUs.
-void run_kernel(const std::string& program, Variables environment, Machine& machine);
+/// Runs the deviceQuery kernel's program, and adds its result to each of the machine's GPUs.
+Machine with_kernel_results(Machine machine, const std::string& program, Variables environment);
 /// Records the results in that program's output; false if some GPU has none.
 bool read_kernel_output(std::string_view output, Machine& machine);
 

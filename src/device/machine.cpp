@@ -5,12 +5,12 @@
 namespace condacuda {
 
 bool Machine::validated() const {
-  return !devices.empty() && kernel_failure.empty() &&
+  return !devices.empty() && !kernel_failure.happened() &&
          !any_in(devices, [](const Device& device) { return !device.kernel.passed(); });
 }
 
 std::string Machine::title() const {
-  if (!failure.empty()) return "a driver that " + failure;
+  if (failure.happened()) return "a driver that " + failure.text;
   if (library.empty() && devices.empty()) return "no driver";
   std::map<std::string, int> counts;
   for (const auto& device : devices) ++counts[device.title()];
@@ -22,12 +22,12 @@ std::string Machine::title() const {
   return join(parts, ", ");
 }
 
-bool Survey::validated() const {
+bool Machines::validated() const {
   return !groups.empty() && silent.empty() && launcher_failure.empty() &&
          !any_in(groups, [](const MachineGroup& group) { return !group.machine.validated(); });
 }
 
-std::vector<int> Survey::capabilities() const {
+std::vector<int> Machines::capabilities() const {
   std::set<int> found;
   for (const auto& group : groups) {
     for (const auto& device : group.machine.devices) found.insert(device.capability);

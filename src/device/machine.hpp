@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "text/strings.hpp"
+#include "os/process.hpp"
 #include "text/version.hpp"
 
 namespace condacuda {
@@ -34,6 +34,15 @@ struct Device {
   std::string title() const { return name + " (sm_" + std::to_string(capability) + ")"; }
 };
 
+/// How a child that had to do with the driver came to grief.
+struct Mishap {
+  os::Outcome::Ending ending = os::Outcome::Ending::exited;
+  /// Completes a sentence that starts with the program's name; empty if all went well.
+  std::string text;
+
+  bool happened() const { return !text.empty(); }
+};
+
 /// One machine's driver and GPUs.
 struct Machine {
   /// Empty if no driver library could be loaded.
@@ -45,12 +54,12 @@ struct Machine {
   /// The driver's error number on start-up.
   int error = 0;
   /// How the process that asked the driver ended, if it crashed or hung.
-  std::string failure;
+  Mishap failure;
   /// Why there is no driver or no GPU, where that is known.
   std::string hint;
   std::vector<Device> devices;
   /// How the kernel's program ended, if it gave no results.
-  std::string kernel_failure;
+  Mishap kernel_failure;
 
   bool validated() const;
   /// "2 x NVIDIA H200 (sm_90), driver 580.65.06 (CUDA 13.0)".
@@ -64,7 +73,7 @@ struct MachineGroup {
 };
 
 /// Every machine that the build is checked against.
-struct Survey {
+struct Machines {
   /// The largest group first.
   std::vector<MachineGroup> groups;
   /// Nodes that should have answered and did not.

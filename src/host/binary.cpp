@@ -115,7 +115,7 @@ Binary Binutils::describe(const std::string& path) const {
 Symbols Binutils::symbols(const std::string& path) const {
   const bool linked = !describe(path).needed.empty() || contains(os::file_name(path), ".so");
   return parse_nm(os::run_tool({tool("nm"), "-C", linked ? "-D" : "-g", path}, environment_,
-                               os::Patience::driver)
+                               os::Timeout::driver)
                       .output);
 }
 

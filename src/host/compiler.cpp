@@ -126,10 +126,9 @@ std::string c_compiler_beside(const std::string& cxx) {
   return {};
 }
 
-Strings compilers_in_prefix(const std::string& prefix, const std::string& processor) {
+Strings compilers_in_prefix(const std::string& prefix, const Target& target) {
   Strings compilers;
-  for (const auto& path :
-       os::paths_in(prefix + "/bin", replace_all(processor, "ppc", "powerpc") + "-conda")) {
+  for (const auto& path : os::paths_in(prefix + "/bin", target.gnu_processor() + "-conda")) {
     if (ends_with(path, "-c++")) compilers.push_back(path);
   }
   add_unique(compilers, os::find_in({prefix + "/bin"}, "clang++"));

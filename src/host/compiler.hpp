@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/target.hpp"
 #include "os/cache.hpp"
 #include "text/version.hpp"
 
@@ -36,7 +37,7 @@ std::string as_cxx_driver(const std::string& path);
 std::string c_compiler_beside(const std::string& cxx);
 
 /// A conda environment's own C++ compilers.
-Strings compilers_in_prefix(const std::string& prefix, const std::string& processor);
+Strings compilers_in_prefix(const std::string& prefix, const Target& target);
 /// g++ and clang++ on PATH, then their numbered versions, newest first.
 Strings compilers_on_path(const Variables& environment);
 

@@ -10,9 +10,9 @@ LoadResult parse_loader_trace(std::string_view output) {
   for (const auto& line : lines_of(output)) {
     if (const auto version = line.find(": version `"); version != std::string::npos) {
       const std::string user = after(line, "(required by ");
-      add_unique(result.version_faults,
-                 after(line.substr(0, version), ": ") + " lacks " + before(after(line, "`"), "'") +
-                     ", which " + os::file_name(user.substr(0, user.rfind(')'))) + " needs");
+      result.version_faults.push_back({after(line.substr(0, version), ": "),
+                                       before(after(line, "`"), "'"),
+                                       os::file_name(user.substr(0, user.rfind(')')))});
     } else if (contains(line, " => ")) {
       const std::string target = after(line, " => ");
       result.libraries[before(line, " => ")] =

@@ -4,12 +4,18 @@
 
 namespace condacuda {
 
+/// `user` needs a symbol version that `library` lacks.
+struct VersionFault {
+  std::string library;
+  std::string version;
+  std::string user;
+};
+
 /// What the system's loader would do with a file.
 struct LoadResult {
   /// Each library's name, and the file that it resolves to; empty if there is none.
   Variables libraries;
-  /// "libstdc++.so.6 lacks GLIBCXX_3.4.32, which libfoo.so needs".
-  Strings version_faults;
+  std::vector<VersionFault> version_faults;
 };
 
 LoadResult parse_loader_trace(std::string_view output);

@@ -70,7 +70,7 @@ Child::Child(const Command& command)
     : unit_seconds_(
           std::clamp(parse_int(value_of(command.environment, "CONDACUDA_TIME_LIMIT")).value_or(15),
                      1, 86400)) {
-  set_patience(command.patience);
+  set_timeout(command.timeout);
   if (living_children++ == 0) handle_stop_signals(note_signal);
   std::array<int, 2> output{-1, -1};
   std::array<int, 2> failure{-1, -1};
@@ -103,9 +103,9 @@ Child::~Child() {
   if (--living_children == 0) handle_stop_signals(SIG_DFL);
 }
 
-void Child::set_patience(Patience patience) {
+void Child::set_timeout(Timeout timeout) {
   started_ = Clock::now();
-  limit_seconds_ = unit_seconds_ * static_cast<int>(patience);
+  limit_seconds_ = unit_seconds_ * static_cast<int>(timeout);
 }
 
 bool Child::read_some(int milliseconds, const Listener& listener) {
@@ -170,9 +170,9 @@ Outcome Child::wait(const Listener& listener) {
 
 Outcome run(const Command& command) { return Child(command).wait(); }
 
-Outcome run_tool(const Strings& arguments, Variables environment, Patience patience) {
+Outcome run_tool(const Strings& arguments, Variables environment, Timeout timeout) {
   environment["LC_ALL"] = "C";
-  return run({arguments, std::move(environment), patience});
+  return run({arguments, std::move(environment), timeout});
 }
 
 }  // namespace condacuda::os

@@ -9,7 +9,7 @@
 namespace condacuda::os {
 
 /// How long a child may take, as a multiple of CONDACUDA_TIME_LIMIT (15 s unless set).
-enum class Patience : std::uint8_t {
+enum class Timeout : std::uint8_t {
   unlimited = 0,
   question = 1,
   driver = 4,
@@ -20,7 +20,7 @@ enum class Patience : std::uint8_t {
 struct Command {
   Strings arguments;
   Variables environment;
-  Patience patience = Patience::question;
+  Timeout timeout = Timeout::question;
 };
 
 struct Outcome {
@@ -56,7 +56,7 @@ class Child {
   Outcome wait(const Listener& listener = {});
 
   /// Counts the time limit from now.
-  void set_patience(Patience patience);
+  void set_timeout(Timeout timeout);
 
  private:
   bool read_some(int milliseconds, const Listener& listener);
@@ -75,7 +75,7 @@ class Child {
 Outcome run(const Command& command);
 /// Runs a tool whose words we parse, so it must not translate them.
 Outcome run_tool(const Strings& arguments, Variables environment,
-                 Patience patience = Patience::question);
+                 Timeout timeout = Timeout::question);
 /// Becomes the command. Returns the cause if that fails.
 Outcome replace_process(const Command& command);
 

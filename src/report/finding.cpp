@@ -20,8 +20,18 @@ const Strings& code_names() {
 
 std::string name_of(Code code) { return code_names().at(static_cast<std::size_t>(code)); }
 
+std::optional<Code> code_named(const std::string& name) {
+  const auto known = std::find(code_names().begin(), code_names().end(), name);
+  if (known == code_names().end()) return std::nullopt;
+  return static_cast<Code>(known - code_names().begin());
+}
+
 std::string name_of(Severity severity) {
   return Strings{"error", "warning", "note"}.at(static_cast<std::size_t>(severity));
+}
+
+bool operator==(const Finding& a, const Finding& b) {
+  return a.code == b.code && a.severity == b.severity && a.message == b.message;
 }
 
 bool has_error(const Findings& findings) {
@@ -29,14 +39,20 @@ bool has_error(const Findings& findings) {
                 [](const Finding& finding) { return finding.severity == Severity::error; });
 }
 
-void demote(Findings& findings, const Strings& ignored_codes) {
+Findings demoted(Findings findings, const Codes& ignored) {
   for (auto& finding : findings) {
-    if (is_one_of(name_of(finding.code), ignored_codes)) finding.severity = Severity::note;
+    if (!finding.stops && is_in(finding.code, ignored)) finding.severity = Severity::note;
   }
+  return findings;
+}
+
+Finding stopping(Finding finding) {
+  finding.stops = true;
+  return finding;
 }
 
 Stop::Stop(Code code, std::string message, Fix fix)
-    : finding{code, Severity::error, std::move(message), std::move(fix)} {}
+    : Stop({code, Severity::error, std::move(message), std::move(fix)}) {}
 
 Stop invalid_setting(const std::string& setting, const std::string& value,
                      const std::string& valid) {

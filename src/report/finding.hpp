@@ -56,9 +56,12 @@ enum class Code : std::uint8_t {
   trial_failed,
 };
 
+using Codes = std::vector<Code>;
+
 /// The names of all codes, in the order above.
 const Strings& code_names();
 std::string name_of(Code code);
+std::optional<Code> code_named(const std::string& name);
 std::string name_of(Severity severity);
 
 struct Fix {
@@ -75,18 +78,31 @@ struct Finding {
   /// A headline, then a line for each detail.
   std::string message;
   Fix fix;
+  /// There is nothing to build with past this error, so it cannot be ignored.
+  bool stops = false;
 };
+
+bool operator==(const Finding& a, const Finding& b);
 
 using Findings = std::vector<Finding>;
 
 bool has_error(const Findings& findings);
-/// Turns findings with these codes into notes.
-void demote(Findings& findings, const Strings& ignored_codes);
+/// With those of these codes turned into notes.
+Findings demoted(Findings findings, const Codes& ignored);
+/// As an error that cannot be ignored.
+Finding stopping(Finding finding);
 
-/// An error past which there is nothing to build with, so that it cannot be ignored.
+/// What a step decided, as far as it got, and what it found on the way.
+template <typename Value>
+struct Decision {
+  Value value;
+  Findings findings;
+};
+
+/// Carries an error that cannot be ignored out of a step that has nothing to show for its work.
 struct Stop : std::exception {
   Stop(Code code, std::string message, Fix fix = {});
-  explicit Stop(Finding cause) : finding(std::move(cause)) {}
+  explicit Stop(Finding cause) : finding(stopping(std::move(cause))) {}
   const char* what() const noexcept override { return finding.message.c_str(); }
 
   Finding finding;

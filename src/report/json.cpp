@@ -14,9 +14,9 @@ void to_json(Json& json, const Finding& finding) {
 
 void from_json(const Json& json, Finding& finding) {
   const auto code = json.at("code").get<std::string>();
-  const auto known = std::find(code_names().begin(), code_names().end(), code);
-  if (known == code_names().end()) throw std::runtime_error("unknown finding code '" + code + "'");
-  finding.code = static_cast<Code>(known - code_names().begin());
+  const auto known = code_named(code);
+  if (!known) throw std::runtime_error("unknown finding code '" + code + "'");
+  finding.code = *known;
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
     if (json.at("severity") == name_of(severity)) finding.severity = severity;
   }

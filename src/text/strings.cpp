@@ -120,6 +120,10 @@ Variables with_changes(Variables variables, const Variables& changes) {
   return variables;
 }
 
+bool means_off(const std::string& text) {
+  return is_one_of(upper(text), {"OFF", "FALSE", "NO", "N", "0"});
+}
+
 void add_unique(Strings& items, const std::string& item) {
   if (!item.empty() && !is_one_of(item, items)) items.push_back(item);
 }

@@ -46,12 +46,19 @@ std::string digest(std::string_view bytes);
 std::string value_of(const Variables& variables, const std::string& name);
 /// An empty value among the changes removes the variable.
 Variables with_changes(Variables variables, const Variables& changes);
+/// CMake's words for false, in any letter case.
+bool means_off(const std::string& text);
 /// Adds nothing if the item is empty or already there.
 void add_unique(Strings& items, const std::string& item);
 
 template <typename Item>
 void append(std::vector<Item>& items, const std::vector<Item>& more) {
   items.insert(items.end(), more.begin(), more.end());
+}
+
+template <typename Item>
+bool is_in(const Item& item, const std::vector<Item>& items) {
+  return std::find(items.begin(), items.end(), item) != items.end();
 }
 
 template <typename Range, typename Predicate>

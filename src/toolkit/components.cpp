@@ -1,8 +1,8 @@
 #include "toolkit/components.hpp"
 
 #include "os/files.hpp"
-#include "os/system.hpp"
 #include "report/finding.hpp"
+#include "toolkit/origin.hpp"
 
 namespace condacuda {
 namespace {
@@ -101,7 +101,7 @@ Component locate_companion(const Toolkit& toolkit, const ComponentKind& kind,
   append(prefixes, elsewhere);
   Component component;
   for (const auto& prefix : prefixes) {
-    const std::string triplet = "/" + os::processor() + "-linux-gnu";
+    const std::string triplet = "/" + toolkit.target.triplet();
     component.header =
         os::find_in({prefix + "/include", prefix + "/include" + triplet}, kind.header);
     const std::string library = library_in(
@@ -141,7 +141,8 @@ bool is_companion(const std::string& name) { return name == "cudnn" || name == "
 
 std::string locate_library(const Toolkit& toolkit, const ComponentKind& kind) {
   if (kind.library.empty()) return {};
-  const std::string path = library_in(toolkit.library_dirs, kind.library, toolkit.layout == "pip");
+  const std::string path =
+      library_in(toolkit.library_dirs, kind.library, toolkit.layout == Layout::pip);
   return path.empty() ? os::find_in(toolkit.stub_dirs, kind.library) : path;
 }
 

@@ -26,7 +26,8 @@ Variables home_links(const HomeRecipe& recipe) {
       links.emplace("include/" + name, folder + "/" + name);
   }
   // A flat layout shares its folder with everything else that is installed there.
-  const bool shared_folder = is_one_of(toolkit.layout, {"conda-flat", "cudatoolkit", "debian"});
+  const bool shared_folder =
+      is_in(toolkit.layout, {Layout::conda_flat, Layout::cudatoolkit, Layout::debian});
   for (const auto& folder : toolkit.library_dirs)
     link_libraries(links, "lib64/", folder, shared_folder);
   for (const auto& folder : toolkit.stub_dirs) link_libraries(links, "lib64/stubs/", folder, false);

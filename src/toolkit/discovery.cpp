@@ -14,7 +14,7 @@ class Collector {
 
   void look(const std::string& path, const std::string& source) {
     if (path.empty()) return;
-    if (auto toolkit = toolkit_at(where_.path(path), where_.environment, where_.processor))
+    if (auto toolkit = toolkit_at(where_.path(path), where_.environment, where_.target))
       add({std::move(*toolkit), source});
   }
 
@@ -74,7 +74,8 @@ std::vector<Candidate> ambient_toolkits(const Surroundings& where) {
   const std::string& top = where.system_root;
   Strings usual{top + "/usr/local/cuda", top + "/opt/cuda", top + "/usr/bin/nvcc"};
   append(usual, newest_first(top + "/usr/local", "cuda-"));
-  for (const auto& sdk : newest_first(top + "/opt/nvidia/hpc_sdk/Linux_" + where.processor, ""))
+  for (const auto& sdk :
+       newest_first(top + "/opt/nvidia/hpc_sdk/Linux_" + where.target.processor, ""))
     append(usual, newest_first(sdk + "/cuda", "1"));
   for (const auto& path : usual) collector.look(path, "the system's usual places");
   return collector.take();

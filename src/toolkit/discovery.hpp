@@ -10,11 +10,11 @@ struct Surroundings {
   /// What relative paths are relative to.
   std::string working_folder;
   std::string project;
-  /// The processor that the code is for.
-  std::string processor;
+  Target target;
   /// Above usr/local and opt.
   std::string system_root;
 
+  std::string variable(const std::string& name) const { return value_of(environment, name); }
   /// A path as the user typed it, made absolute.
   std::string path(const std::string& typed) const;
 };

@@ -1,6 +1,5 @@
 #include "toolkit/leaks.hpp"
 
-#include "os/files.hpp"
 #include "text/quoting.hpp"
 
 namespace condacuda {
@@ -56,22 +55,6 @@ OptionUse folder_option_at(const Strings& words, std::size_t at) {
 
 }  // namespace
 
-bool is_foreign_folder(const std::string& folder, const Toolkit& toolkit) {
-  static const Strings marks{"cuda_runtime.h",     "cublas_v2.h",     "libcudart.so",
-                             "libcudart.so.11.0",  "libcudart.so.12", "libcudart.so.13",
-                             "libcudart_static.a", "libcublas.so",    "../libcudart_static.a",
-                             "../cccl/nv/target"};
-  if (!starts_with(folder, "/") || is_system_folder(os::real_path(folder)) || toolkit.owns(folder))
-    return false;
-  return any_in(marks, [&](const std::string& mark) {
-    if (starts_with(mark, "..") &&
-        !is_one_of(os::file_name(os::real_path(folder)), {"stubs", "cccl"}))
-      return false;
-    const std::string file = folder + "/" + mark;
-    return os::exists(file) && !toolkit.owns(file);
-  });
-}
-
 std::string filter_path_list(const std::string& list, const FolderTest& unwanted,
                              Strings& dropped) {
   Strings kept;
@@ -101,6 +84,12 @@ std::string filter_flags(const std::string& flags, const FolderTest& unwanted, S
     at = end;
   }
   return kept == words ? flags : shell_join(kept);
+}
+
+Strings folders_in_flags(const std::string& flags) {
+  Strings folders;
+  filter_flags(flags, [](const std::string&) { return true; }, folders);
+  return folders;
 }
 
 std::string take_host_option(std::string& flags) {

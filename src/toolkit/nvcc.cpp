@@ -80,7 +80,17 @@ std::string dryrun_value(std::string_view output, const std::string& name) {
   return trim(before(after(output, "#$ " + name + "="), "\n"));
 }
 
-Variables dryrun_tools(std::string_view output) {
+Variables nvcc_helpers(const CudaCompiler& cuda, const os::Cache& cache) {
+  const Strings key = cuda.cache_key({"--dryrun"});
+  std::string output = cache.load(key).value_or("");
+  if (output.empty()) {
+    const os::Outcome outcome =
+        os::run_tool({cuda.nvcc, "-ccbin", cuda.host.path, "--dryrun", "-x", "cu", "/dev/null"},
+                     cuda.environment);
+    if (!outcome.ok()) return {};
+    output = outcome.output;
+    cache.store(key, output, {});
+  }
   const Strings search = split(dryrun_value(output, "PATH"), ":");
   Variables tools;
   for (const char* name : {"cudafe++", "cicc", "ptxas", "fatbinary", "nvlink"})

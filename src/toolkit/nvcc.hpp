@@ -1,7 +1,6 @@
 #pragma once
 
-#include "os/cache.hpp"
-#include "text/version.hpp"
+#include "toolkit/cuda_compiler.hpp"
 
 /// What nvcc says about itself.
 namespace condacuda {
@@ -24,7 +23,8 @@ Version parse_nvcc_version(std::string_view output);
 Strings parse_nvcc_architectures(std::string_view help);
 /// One of the "#$ NAME=value" lines of `nvcc --dryrun`.
 std::string dryrun_value(std::string_view output, const std::string& name);
-/// The helper programs that a dry run would start, by name; an empty path for one not found.
-Variables dryrun_tools(std::string_view output);
+/// The helper programs that it would start, by name; an empty path for one not found. None if its
+/// dry run fails, since a compile will then fail too, and say why.
+Variables nvcc_helpers(const CudaCompiler& cuda, const os::Cache& cache);
 
 }  // namespace condacuda

@@ -4,7 +4,7 @@
 
 namespace condacuda {
 
-std::string release_spec(const Version& release, const Survey& machines) {
+std::string release_spec(const Version& release, const Machines& machines) {
   if (release.known()) return "cuda-version=" + release.str();
   Version bound;
   const auto lower_to = [&](const Version& limit) {

@@ -12,11 +12,8 @@ void add_folder(Strings& folders, const std::string& folder) {
   if (os::is_folder(folder)) add_unique(folders, os::real_path(folder));
 }
 
-std::string target_folder(const std::string& root, const std::string& processor) {
-  Strings names{processor + "-linux"};
-  // Arm servers use "sbsa"; Jetson uses "aarch64" before CUDA 13.
-  if (processor == "aarch64") names.emplace_back("sbsa-linux");
-  for (const auto& name : names) {
+std::string target_folder(const std::string& root, const Target& target) {
+  for (const auto& name : target.toolkit_folders()) {
     std::string folder = root + "/targets/" + name;
     if (os::is_folder(folder + "/include") || os::is_folder(folder + "/lib")) return folder;
   }
@@ -68,39 +65,38 @@ Version recorded_version(const Toolkit& toolkit) {
   return Version::from_cuda_code(parse_int(code).value_or(0));
 }
 
-Toolkit laid_out(const std::string& home, const std::string& nvcc, const std::string& processor) {
+Toolkit laid_out(const std::string& home, const std::string& nvcc, const Target& target) {
   Toolkit toolkit;
   toolkit.root = home;
   toolkit.nvcc = nvcc;
-  toolkit.layout = "classic";
-  toolkit.target_dir = target_folder(home, processor);
+  toolkit.target = target;
+  toolkit.target_dir = target_folder(home, target);
   if (ends_with(home, "/lib/nvidia-cuda-toolkit")) {
-    toolkit.layout = "debian";
+    toolkit.layout = Layout::debian;
     toolkit.root = toolkit.target_dir = os::parent(os::parent(home));
     add_folder(toolkit.include_dirs, toolkit.root + "/include");
-    add_folder(toolkit.library_dirs,
-               toolkit.root + "/lib/" + replace_all(processor, "ppc", "powerpc") + "-linux-gnu");
+    add_folder(toolkit.library_dirs, toolkit.root + "/lib/" + target.triplet());
     return toolkit;
   }
   add_tree(toolkit, toolkit.target_dir);
   add_tree(toolkit, home + "/extras/CUPTI");
   const std::string sdk = os::parent(os::parent(home));
   if (ends_with(home, "/pkgs/cuda-toolkit") && is_conda_prefix(sdk)) {
-    toolkit.layout = "cudatoolkit";
+    toolkit.layout = Layout::cudatoolkit;
     toolkit.root = sdk;
     add_folder(toolkit.library_dirs, sdk + "/lib");
   } else if (is_conda_prefix(home)) {
-    toolkit.layout = toolkit.target_dir == home ? "conda-flat" : "conda";
+    toolkit.layout = toolkit.target_dir == home ? Layout::conda_flat : Layout::conda;
     if (!os::paths_in(home + "/conda-meta", "cudatoolkit-").empty() && toolkit.target_dir == home)
-      toolkit.layout = "cudatoolkit";
+      toolkit.layout = Layout::cudatoolkit;
   } else if (os::file_name(os::parent(home)) == "nvidia" &&
              starts_with(os::file_name(home), "cu1")) {
-    toolkit.layout = "pip";
+    toolkit.layout = Layout::pip;
     for (const char* name : {"/cudnn", "/nccl"})
       add_folder(toolkit.companion_dirs, os::parent(home) + name);
   } else if (os::is_folder(sdk + "/math_libs/" + os::file_name(home))) {
-    toolkit.layout = "hpc-sdk";
-    add_tree(toolkit, target_folder(sdk + "/math_libs/" + os::file_name(home), processor));
+    toolkit.layout = Layout::hpc_sdk;
+    add_tree(toolkit, target_folder(sdk + "/math_libs/" + os::file_name(home), target));
     add_folder(toolkit.companion_dirs, sdk + "/comm_libs/" + os::file_name(home) + "/nccl");
   }
   if (is_conda_prefix(toolkit.root)) toolkit.companion_dirs = toolkit.prefixes = {toolkit.root};
@@ -109,40 +105,19 @@ Toolkit laid_out(const std::string& home, const std::string& nvcc, const std::st
 
 }  // namespace
 
-bool is_system_folder(const std::string& folder) {
-  const std::string name = os::file_name(folder);
-  const std::string plain = contains(name, "-linux-gnu") ? os::parent(folder) : folder;
-  return is_one_of(plain, {"/usr/include", "/usr/local/include", "/lib", "/lib64", "/usr/lib",
-                           "/usr/lib64", "/usr/local/lib"});
+std::string name_of(Layout layout) {
+  return Strings{"classic", "conda", "conda-flat", "cudatoolkit", "pip", "hpc-sdk", "debian"}.at(
+      static_cast<std::size_t>(layout));
 }
 
 bool Toolkit::has_headers() const { return !os::find_in(include_dirs, "cuda_runtime.h").empty(); }
-
-bool Toolkit::owns(const std::string& path) const {
-  // Not all that is under the root: conda's base holds other environments, and /usr holds
-  // /usr/local.
-  Strings folders{root + "/bin", root + "/nvvm", root + "/targets",
-                  root + "/lib/nvidia-cuda-toolkit", root + "/pkgs/cuda-toolkit"};
-  append(folders, include_dirs);
-  append(folders, library_dirs);
-  for (const auto& companion : companion_dirs)
-    append(folders, {companion + "/include", companion + "/lib"});
-  // The file itself may be a link into a package cache or store, so its folder counts too.
-  const std::string real = os::real_path(path);
-  const std::string place = os::is_folder(path) ? real : os::real_path(os::parent(path));
-  return any_in(folders, [&](const std::string& folder) {
-    const std::string own = folder + "/" + os::file_name(path);
-    return os::is_under(real, folder) || os::is_under(place, folder) ||
-           (os::is_file(own) && os::real_path(own) == real);
-  });
-}
 
 std::string Toolkit::title() const {
   return is_conda() ? "environment " + os::file_name(root) : "the toolkit in " + root;
 }
 
 std::optional<Toolkit> toolkit_at(const std::string& path, const Variables& environment,
-                                  const std::string& processor) {
+                                  const Target& target) {
   if (!os::exists(path)) return std::nullopt;
   std::string nvcc = path;
   std::string home;
@@ -156,15 +131,15 @@ std::optional<Toolkit> toolkit_at(const std::string& path, const Variables& envi
     nvcc = real_nvcc(nvcc, environment);
     home = os::parent(os::parent(nvcc));
   }
-  Toolkit toolkit = laid_out(home, nvcc, processor);
+  Toolkit toolkit = laid_out(home, nvcc, target);
   toolkit.version = recorded_version(toolkit);
   if (nvcc.empty() && !toolkit.version.known()) return std::nullopt;
   find_stubs(toolkit);
   return toolkit;
 }
 
-void add_host_prefix(Toolkit& toolkit, const std::string& prefix, const std::string& processor) {
-  Toolkit host = laid_out(os::real_path(prefix), "", processor);
+Toolkit with_host_prefix(Toolkit toolkit, const std::string& prefix) {
+  Toolkit host = laid_out(os::real_path(prefix), "", toolkit.target);
   find_stubs(host);
   // PREFIX goes first, since it is what the package will load.
   if (host.target_dir != host.root) {
@@ -176,6 +151,7 @@ void add_host_prefix(Toolkit& toolkit, const std::string& prefix, const std::str
   }
   toolkit.companion_dirs.insert(toolkit.companion_dirs.begin(), host.root);
   add_unique(toolkit.prefixes, host.root);
+  return toolkit;
 }
 
 }  // namespace condacuda

@@ -1,9 +1,14 @@
 #pragma once
 
-#include "text/strings.hpp"
+#include <cstdint>
+
+#include "host/target.hpp"
 #include "text/version.hpp"
 
 namespace condacuda {
+
+enum class Layout : std::uint8_t { classic, conda, conda_flat, cudatoolkit, pip, hpc_sdk, debian };
+std::string name_of(Layout layout);
 
 /// Where one CUDA toolkit keeps its parts, whatever its layout. Folders are real paths.
 struct Toolkit {
@@ -13,8 +18,10 @@ struct Toolkit {
   /// Empty in a toolkit that has only libraries.
   std::string nvcc;
   Version version;
-  /// "conda", "conda-flat", "cudatoolkit", "pip", "hpc-sdk", "debian" or "classic".
-  std::string layout;
+  /// What its nvcc compiles for, once that has been asked: "75", "90", "90a".
+  Strings architectures;
+  Layout layout = Layout::classic;
+  Target target;
   /// The conda environments that it is spread over: its root, and PREFIX in a package build.
   Strings prefixes;
   Strings include_dirs;
@@ -25,7 +32,6 @@ struct Toolkit {
 
   bool is_conda() const { return !prefixes.empty(); }
   bool has_headers() const;
-  bool owns(const std::string& path) const;
   /// "environment cuda12", or "the toolkit in /usr/local/cuda-13.0".
   std::string title() const;
 };
@@ -33,12 +39,9 @@ struct Toolkit {
 /// The toolkit that `path` belongs to. The path may be its nvcc, a link or a script that leads
 /// there, its root, or any of its usual folders.
 std::optional<Toolkit> toolkit_at(const std::string& path, const Variables& environment,
-                                  const std::string& processor);
+                                  const Target& target);
 
 /// In a conda package build, nvcc is in BUILD_PREFIX and the libraries are in PREFIX.
-void add_host_prefix(Toolkit& toolkit, const std::string& prefix, const std::string& processor);
-
-/// Searched by the compiler, linker or loader without being named.
-bool is_system_folder(const std::string& folder);
+Toolkit with_host_prefix(Toolkit toolkit, const std::string& prefix);
 
 }  // namespace condacuda

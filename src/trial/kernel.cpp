@@ -19,8 +19,7 @@ bool build_trial(const TrialRecipe& recipe, const TrialFiles& files) {
   const std::string host_object = files.folder + "/host_part.o";
   std::string log;
   const auto step = [&](const Strings& arguments) {
-    const os::Outcome outcome =
-        os::run({arguments, recipe.cuda.environment, os::Patience::compiler});
+    const os::Outcome outcome = os::run(recipe.cuda.job(arguments));
     log += "$ " + shell_join(arguments) + "\n" + outcome.output +
            (outcome.ok() ? "" : arguments[0] + " " + outcome.describe() + "\n");
     return outcome.ok();
@@ -36,12 +35,10 @@ bool build_trial(const TrialRecipe& recipe, const TrialFiles& files) {
     compile.emplace_back("-DCONDACUDA_WITHOUT_KERNEL");
   }
   append(link, recipe.link_flags);
-  const bool built =
-      step(compile) &&
-      (!with_kernel || step(recipe.cuda.command({"-w", "-Xcompiler", "-H", "-rdc=false",
-                                                 "-DCONDACUDA_WITH_HOST_PART", "-c",
-                                                 files.kernel_source(), "-o", kernel_object}))) &&
-      step(link);
+  Strings kernel = recipe.cuda.command(recipe.cuda_flags);
+  append(kernel, {"-w", "-Xcompiler", "-H", "-rdc=false", "-DCONDACUDA_WITH_HOST_PART", "-c",
+                  files.kernel_source(), "-o", kernel_object});
+  const bool built = step(compile) && (!with_kernel || step(kernel)) && step(link);
   os::write_file(files.log(), log);
   return built;
 }

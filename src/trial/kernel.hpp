@@ -19,10 +19,13 @@ struct TrialFiles {
 
 struct TrialRecipe {
   /// With an empty nvcc, only the C++ half is built.
-  NvccCall cuda;
+  CudaCompiler cuda;
+  Strings cuda_flags;
   std::string cxx;
   Strings cxx_flags;
   Strings link_flags;
+  /// The components' headers, by the names that an #include gives and by their paths.
+  Variables headers;
 };
 
 /// Builds the program as CMake would, without CMake. Writes the log. True if it was built.

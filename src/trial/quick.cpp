@@ -14,17 +14,9 @@ constexpr const char* intrinsics_source = "#ifdef __x86_64__\n#include <immintri
 
 }  // namespace
 
-Strings NvccCall::command(const Strings& arguments) const {
-  Strings words{nvcc, "-ccbin", host};
-  append(words, flags);
-  append(words, arguments);
-  return words;
-}
-
-QuickResult quick_compile(const NvccCall& call, const os::Cache& cache,
+QuickResult quick_compile(const CudaCompiler& cuda, const os::Cache& cache,
                           const std::string& work_folder) {
-  Strings key = call.command({"quick"});
-  append(key, call.key);
+  const Strings key = cuda.cache_key({"quick"});
   if (const auto known = cache.load(key))
     return {true, "", before(*known, "\n"), split(after(*known, "\n"), " ")};
 
@@ -32,8 +24,9 @@ QuickResult quick_compile(const NvccCall& call, const os::Cache& cache,
   const std::string& folder = scratch.path();
   os::write_file(folder + "/quick.cu", quick_source);
   os::write_file(folder + "/intrinsics.cu", intrinsics_source);
-  const auto command = [&](const Strings& arguments) {
-    return os::Command{call.command(arguments), call.environment, os::Patience::compiler};
+  const auto command = [&](Strings arguments) {
+    arguments.insert(arguments.begin(), "-arch=sm_" + cuda.any_architecture());
+    return cuda.job(cuda.command(arguments));
   };
   Strings intrinsics{"-w", "-ptx", folder + "/intrinsics.cu", "-o", folder + "/intrinsics.ptx"};
 
@@ -50,7 +43,7 @@ QuickResult quick_compile(const NvccCall& call, const os::Cache& cache,
     if (os::run(command(intrinsics)).ok()) result.intrinsics_cure = guards;
   }
   Strings inputs = BuildTrace::parse(built.output).inputs(folder);
-  append(inputs, {call.nvcc, call.host});
+  append(inputs, {cuda.nvcc, cuda.host.path});
   cache.store(key, result.intrinsics_error + "\n" + join(result.intrinsics_cure, " "), inputs);
   return result;
 }

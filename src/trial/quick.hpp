@@ -1,20 +1,8 @@
 #pragma once
 
-#include "os/cache.hpp"
+#include "toolkit/cuda_compiler.hpp"
 
 namespace condacuda {
-
-/// nvcc with one host compiler, as a build would call it.
-struct NvccCall {
-  std::string nvcc;
-  std::string host;
-  Strings flags;
-  Variables environment;
-  /// Stands for whatever else could change the result.
-  Strings key;
-
-  Strings command(const Strings& arguments) const;
-};
 
 struct QuickResult {
   bool compiles = false;
@@ -26,7 +14,7 @@ struct QuickResult {
 };
 
 /// Compiles and links a small program, as enable_language(CUDA) will, and tries the intrinsics.
-QuickResult quick_compile(const NvccCall& call, const os::Cache& cache,
+QuickResult quick_compile(const CudaCompiler& cuda, const os::Cache& cache,
                           const std::string& work_folder);
 
 }  // namespace condacuda

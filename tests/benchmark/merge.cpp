@@ -4,7 +4,7 @@
 #include <chrono>
 #include <iostream>
 
-#include "checks/survey.hpp"
+#include "checks/machines.hpp"
 #include "device/frames.hpp"
 #include "device/launcher.hpp"
 #include "report/report.hpp"
@@ -56,9 +56,9 @@ int main() {
   AnswerMerger merger;
   for (std::size_t at = 0; at < output.size(); at += 65536)
     merger.feed(std::string_view(output).substr(at, 65536));
-  const Survey survey = merger.finish();
+  const Machines machines = merger.finish();
   const std::string summary =
-      render_text({describe_nodes(survey), check_survey(survey, {true, {{13, 0}}}), false});
+      render_text({describe_nodes(machines), check_machines(machines, {true, {{13, 0}}}), false});
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

@@ -2,16 +2,15 @@
 
 #include <stdexcept>
 
-#include "bridge/script.hpp"
+#include "cmake/question.hpp"
 #include "conda/environments.hpp"
 #include "conda/packages.hpp"
 #include "conda/solver.hpp"
 #include "device/frames.hpp"
 #include "device/local.hpp"
-#include "flow/request.hpp"
-#include "flow/storage.hpp"
-#include "handoff/presets.hpp"
+#include "export/presets.hpp"
 #include "host/loader.hpp"
+#include "request/settings.hpp"
 #include "text/quoting.hpp"
 #include "toolkit/companions.hpp"
 #include "toolkit/leaks.hpp"

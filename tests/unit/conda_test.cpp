@@ -114,14 +114,14 @@ TEST_F(Environments, FixUsesTheToolThatMadeIt) {
 }
 
 TEST(Recipe, ReleaseFitsEveryMachine) {
-  Survey survey;
-  EXPECT_EQ(release_spec({}, survey), "cuda-version>=12");
-  Machine& machine = survey.groups.emplace_back().machine;
+  Machines machines;
+  EXPECT_EQ(release_spec({}, machines), "cuda-version>=12");
+  Machine& machine = machines.groups.emplace_back().machine;
   machine.cuda_version = {{13, 0}};
-  EXPECT_EQ(release_spec({}, survey), "cuda-version>=12,<13.1");
+  EXPECT_EQ(release_spec({}, machines), "cuda-version>=12,<13.1");
   machine.devices.emplace_back().capability = 70;
-  EXPECT_EQ(release_spec({}, survey), "cuda-version>=12,<13");
-  EXPECT_EQ(release_spec({{12, 4}}, survey), "cuda-version=12.4");
+  EXPECT_EQ(release_spec({}, machines), "cuda-version>=12,<13");
+  EXPECT_EQ(release_spec({{12, 4}}, machines), "cuda-version=12.4");
 }
 
 }  // namespace condacuda

@@ -1,5 +1,5 @@
 #include "checks/architectures.hpp"
-#include "checks/survey.hpp"
+#include "checks/machines.hpp"
 #include "device/frames.hpp"
 #include "device/local.hpp"
 #include "device/slots.hpp"
@@ -93,11 +93,11 @@ TEST(Frames, SurviveInterleavingAndLabels) {
     stream += "0: " + trim(first[i]) + second[i] + "srun: chatter\r\n";
   AnswerMerger merger;
   for (const char byte : stream) merger.feed({&byte, 1});
-  const Survey survey = merger.finish();
-  ASSERT_EQ(survey.groups.size(), 1U);
-  EXPECT_EQ(survey.groups[0].names, (Strings{"a#0", "b#1"}));
-  EXPECT_EQ(survey.groups[0].machine.devices.at(15).name, "a@b");
-  EXPECT_EQ(survey.silent, Strings{"rank 2"});
+  const Machines machines = merger.finish();
+  ASSERT_EQ(machines.groups.size(), 1U);
+  EXPECT_EQ(machines.groups[0].names, (Strings{"a#0", "b#1"}));
+  EXPECT_EQ(machines.groups[0].machine.devices.at(15).name, "a@b");
+  EXPECT_EQ(machines.silent, Strings{"rank 2"});
 }
 
 TEST(Frames, MangledAnswerIsSilence) {
@@ -105,7 +105,7 @@ TEST(Frames, MangledAnswerIsSilence) {
   AnswerMerger merger;
   merger.feed(greeting_frame(node) +
               replace_all(answer_frames(node, machine_with(90, {{13}})).at(0), "90", "80"));
-  EXPECT_EQ(brief(check_survey(merger.finish(), {})), "error:node-silent");
+  EXPECT_EQ(brief(check_machines(merger.finish(), {})), "error:node-silent");
 }
 
 TEST(Slots, FollowTheScheduler) {

@@ -1,6 +1,6 @@
 #include "checks/abi.hpp"
-#include "checks/stale.hpp"
 #include "checks/trial.hpp"
+#include "steps/build_folder.hpp"
 #include "support.hpp"
 
 namespace condacuda {
@@ -73,11 +73,12 @@ TEST(Trace, FailuresAreExplained) {
 }
 
 TEST(Stale, OnlyAChangedVersionCounts) {
-  const BuildState earlier{{"/e"}, {{"nvcc", "12.4.99"}, {"libcufft", "1"}}};
-  EXPECT_EQ(brief(check_stale(earlier, {{"/e"}, {{"nvcc", "12.4.99"}, {"libcublas", "2"}}}, {})),
+  const BuildFolder folder{{{"/e"}, {{"nvcc", "12.4.99"}, {"libcufft", "1"}}}};
+  EXPECT_EQ(brief(check_build_folder(folder, {{"/e"}, {{"nvcc", "12.4.99"}, {"libcublas", "2"}}})),
             "");
-  EXPECT_EQ(brief(check_stale(earlier, {{"/e"}, {{"nvcc", "12.4.131"}}}, {})), "error:stale-build");
-  EXPECT_EQ(brief(check_stale(earlier, {{"/other"}}, {})), "error:stale-build");
+  EXPECT_EQ(brief(check_build_folder(folder, {{"/e"}, {{"nvcc", "12.4.131"}}})),
+            "error:stale-build");
+  EXPECT_EQ(brief(check_build_folder(folder, {{"/other"}})), "error:stale-build");
 }
 
 }  // namespace condacuda

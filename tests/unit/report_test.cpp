@@ -1,6 +1,6 @@
-#include "flow/request.hpp"
-#include "handoff/presets.hpp"
+#include "export/presets.hpp"
 #include "report/json.hpp"
+#include "request/request.hpp"
 #include "support.hpp"
 
 namespace condacuda {
@@ -41,12 +41,12 @@ TEST(Request, TakesSettingsAsTyped) {
                                         {"CondaCUDA_IGNORE", "Host_Headers, no-device"},
                                         {"_CondaCUDA_REQUIRED_COMPONENTS", "cuBLAS"}},
                                        {});
-  EXPECT_EQ(request.wish.release.str(), "12.4");
-  EXPECT_EQ(request.device_check, DeviceCheck::off);
-  EXPECT_EQ(request.launcher, (Strings{"srun", "-J", "a;b"}));
-  EXPECT_EQ(request.needs.memory, 3U << 29U);
-  EXPECT_EQ(request.ignore, (Strings{"host-headers", "no-device"}));
-  EXPECT_EQ(request.components, Strings{"cublas"});
+  EXPECT_EQ(request.toolkit.release.str(), "12.4");
+  EXPECT_EQ(request.gpus.check, DeviceCheck::off);
+  EXPECT_EQ(request.gpus.launcher, (Strings{"srun", "-J", "a;b"}));
+  EXPECT_EQ(request.gpus.needs.memory, 3U << 29U);
+  EXPECT_EQ(request.ignored, (Codes{Code::host_headers, Code::no_device}));
+  EXPECT_EQ(request.components.required, Strings{"cublas"});
   EXPECT_EQ(
       stop_code([] { make_request(Caller::package, {{"CondaCUDA_DEVICE_CHECK", "ON"}}, {}); }),
       "invalid-setting");

@@ -1,4 +1,4 @@
-#include "bridge/script.hpp"
+#include "cmake/question.hpp"
 #include "support.hpp"
 #include "text/json.hpp"
 #include "text/quoting.hpp"

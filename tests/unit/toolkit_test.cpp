@@ -1,7 +1,8 @@
+#include "steps/toolkit.hpp"
+
 #include "support.hpp"
 #include "toolkit/leaks.hpp"
 #include "toolkit/mpi.hpp"
-#include "toolkit/selection.hpp"
 
 namespace condacuda {
 
@@ -11,10 +12,12 @@ class Choice : public WithFiles {
     put_environment("home/.conda/envs/old", "12.1.105");
     put_environment("home/.conda/envs/new", "12.9.86");
     put_environment("system/usr/local/cuda-13.0", "13.0.88");
-    where = {{{"HOME", at("home")}}, at("home"), at("home"), "x86_64", at("system")};
+    where = {{{"HOME", at("home")}}, at("home"), at("home"), {"x86_64"}, at("system")};
   }
 
-  std::string chosen() const { return os::file_name(select_toolkit(wish, where).toolkit.root); }
+  std::string chosen() const {
+    return os::file_name(choose_toolkit(query, where).value.toolkit.root);
+  }
   std::string refusal() const {
     return stop_code([this] { chosen(); });
   }
@@ -23,7 +26,7 @@ class Choice : public WithFiles {
   }
 
   Surroundings where;
-  ToolkitWish wish;
+  ToolkitQuery query;
 };
 
 TEST_F(Choice, FollowsTheOrder) {
@@ -32,36 +35,36 @@ TEST_F(Choice, FollowsTheOrder) {
   EXPECT_EQ(chosen(), "new");
   activate("old");
   EXPECT_EQ(chosen(), "old");
-  wish.bindings = {{"CUDACXX", at("system/usr/local/cuda-13.0/bin/nvcc"), true}};
+  query.bindings = {{"CUDACXX", at("system/usr/local/cuda-13.0/bin/nvcc"), true}};
   EXPECT_EQ(chosen(), "cuda-13.0");
-  wish.bindings.push_back({"CondaCUDA_ENV", "new", false, true});
+  query.bindings.push_back({"CondaCUDA_ENV", "new", false, true});
   EXPECT_EQ(chosen(), "new");
 }
 
 TEST_F(Choice, BindingNeverFallsThrough) {
-  wish.bindings = {{"CUDAToolkit_ROOT", at("home")}};
+  query.bindings = {{"CUDAToolkit_ROOT", at("home")}};
   EXPECT_EQ(refusal(), "toolkit-not-found");
-  wish.bindings = {{"CondaCUDA_ENV", "old", false, true}};
-  wish.release = {{13}};
+  query.bindings = {{"CondaCUDA_ENV", "old", false, true}};
+  query.release = {{13}};
   EXPECT_EQ(refusal(), "toolkit-version");
-  wish.bindings.push_back({"CUDAToolkit_ROOT", "~/.conda/envs/new/"});
+  query.bindings.push_back({"CUDAToolkit_ROOT", "~/.conda/envs/new/"});
   EXPECT_EQ(refusal(), "toolkit-conflict");
 }
 
 TEST_F(Choice, InactiveEnvironmentNeedsARelease) {
-  wish.range = ReleaseRange::parse("12...<13", false);
+  query.range = ReleaseRange::parse("12...<13", false);
   EXPECT_EQ(refusal(), "toolkit-version");
-  wish.release = {{12}};
+  query.release = {{12}};
   EXPECT_EQ(refusal(), "toolkit-ambiguous");
-  wish.release = {{12, 9}};
+  query.release = {{12, 9}};
   activate("old");
   EXPECT_EQ(chosen(), "new");
-  EXPECT_EQ(select_toolkit(wish, where).passed_over.size(), 2U);
+  EXPECT_EQ(choose_toolkit(query, where).value.passed_over.size(), 2U);
 }
 
 TEST_F(Choice, BuildFolderKeepsItsOwnUntilAnotherIsActivated) {
   activate("old");
-  wish.earlier = select_toolkit(wish, where).choice;
+  query.earlier = choose_toolkit(query, where).value.choice;
   where.environment.erase("CONDA_PREFIX");
   EXPECT_EQ(chosen(), "old");
   activate("new");
@@ -69,7 +72,7 @@ TEST_F(Choice, BuildFolderKeepsItsOwnUntilAnotherIsActivated) {
 }
 
 TEST_F(Choice, WithNoToolkitTheFixMakesOne) {
-  where = {{{"HOME", at("empty")}}, "/", "/", "x86_64", at("empty")};
+  where = {{{"HOME", at("empty")}}, "/", "/", {"x86_64"}, at("empty")};
   try {
     chosen();
     FAIL();
@@ -84,14 +87,14 @@ TEST_F(Choice, OtherProcessorsHaveTheirOwnTargetFolders) {
   for (const auto& [target, processor] : Variables{
            {"sbsa-linux", "aarch64"}, {"aarch64-linux", "aarch64"}, {"ppc64le-linux", "ppc64le"}}) {
     put_environment(target, "12.4.131", target);
-    EXPECT_EQ(toolkit_at(at(target), {}, processor).value_or(Toolkit()).target_dir,
+    EXPECT_EQ(toolkit_at(at(target), {}, {processor}).value_or(Toolkit()).target_dir,
               at(target + "/targets/" + target));
   }
 }
 
 TEST_F(Choice, BaseDoesNotOwnItsEnvironments) {
   put_environment("home/.conda", "12.4.131");
-  const Toolkit base = toolkit_at(at("home/.conda"), {}, "x86_64").value_or(Toolkit());
+  const Toolkit base = toolkit_at(at("home/.conda"), {}, {"x86_64"}).value_or(Toolkit());
   EXPECT_FALSE(is_foreign_folder(at("home/.conda/targets/x86_64-linux/lib"), base));
   EXPECT_TRUE(is_foreign_folder(at("home/.conda/envs/old/targets/x86_64-linux/lib"), base));
   EXPECT_FALSE(is_foreign_folder(at("home/.conda/envs/old/bin"), base));

@@ -1,0 +1,97 @@
+#include "actions/create.hpp"
+
+#include "conda/solver.hpp"
+#include "os/files.hpp"
+#include "plan/pipeline.hpp"
+#include "text/quoting.hpp"
+#include "toolkit/recipe.hpp"
+
+namespace condacuda {
+namespace {
+
+Stop already_exists(const std::string& prefix) {
+  return {Code::create_failed,
+          prefix + " already exists",
+          {"choose another name, or check that one with `condacuda doctor --env " +
+               shell_quote(prefix) + " --fix`",
+           {}}};
+}
+
+/// Shows the tool's progress, and keeps its account of a failure for the finding.
+void run_solver(const Strings& command, const Variables& environment,
+                const os::Child::Listener& say) {
+  say(shell_join(command) + "\n");
+  std::string pending;
+  Strings account;
+  const os::Outcome outcome =
+      os::Child({command, environment, os::Timeout::unlimited}).wait([&](std::string_view bytes) {
+        for (pending += bytes; contains(pending, "\n"); pending = after(pending, "\n")) {
+          const std::string line = without_credentials(before(pending, "\n"));
+          if (account.empty() && !starts_solver_error(line)) {
+            say(line + "\n");
+          } else if (!trim(line).empty()) {
+            account.push_back(trim(line));
+          }
+        }
+      });
+  if (outcome.ok()) return;
+  throw Stop(Code::create_failed,
+             os::file_name(command.front()) + " " + outcome.describe() + "\n" +
+                 join(solver_reason(account), "\n"),
+             {"see the releases on offer with `" + os::file_name(command.front()) +
+                  " search -c conda-forge cuda-nvcc`",
+              {}});
+}
+
+Machines machines_to_fit(const Request& request) {
+  if (request.toolkit.release.known()) return {};
+  return GpuListing(request.gpus, request.where).finish(Workspace(request.cache).folder).all();
+}
+
+// A fault of this machine's driver, or of the shell, is no reason to throw an environment away.
+bool is_unsound(const Plan& plan) {
+  const Codes of_packages{Code::mixed_packages,  Code::package_damaged,   Code::nvcc_missing,
+                          Code::nvcc_broken,     Code::component_missing, Code::component_mismatch,
+                          Code::unsupported_path};
+  return plan.toolkit.root.empty() || any_in(plan.findings, [&](const Finding& finding) {
+           return finding.severity == Severity::error && is_in(finding.code, of_packages);
+         });
+}
+
+}  // namespace
+
+Request for_new_environment(Request request, const std::string& prefix) {
+  request.toolkit.bindings = {{"the new environment", prefix}};
+  return request;
+}
+
+Plan create_environment(const Request& request, const std::string& name,
+                        const os::Child::Listener& say) {
+  const Variables& environment = request.where.environment;
+  const PackageManager manager = PackageManager::detect("", environment);
+  if (manager.program.empty())
+    throw Stop(Code::create_failed, "found no micromamba, mamba or conda",
+               {"install one of them; micromamba is a single file and needs no root", {}});
+  const std::string prefix = contains(name, "/")
+                                 ? request.where.path(name)
+                                 : manager.environments_folder(environment) + "/" + name;
+  if (os::exists(prefix)) throw already_exists(prefix);
+  const Strings specs = environment_specs(
+      release_spec(request.toolkit.release, machines_to_fit(request)), request.components.required);
+
+  // A launcher may have kept us waiting, and the conda tools replace what they find.
+  os::ClaimedFolder folder(prefix);
+  if (!folder.is_ours()) throw already_exists(prefix);
+  run_solver(manager.create_command(prefix, specs), environment, say);
+  Plan plan = diagnose(for_new_environment(request, prefix), Workspace(request.cache));
+  if (is_unsound(plan)) {
+    say(prefix + " failed the checks, and is removed\n");
+    return plan;
+  }
+  os::append_to_file(prefix + "/conda-meta/pinned",
+                     "cuda-version " + plan.toolkit.version.release().str() + ".*\n");
+  folder.keep();
+  return plan;
+}
+
+}  // namespace condacuda

@@ -1,0 +1,70 @@
+#include "actions/presets.hpp"
+
+#include "export/variables.hpp"
+#include "os/files.hpp"
+
+namespace condacuda {
+namespace {
+
+constexpr const char* shared_file = "/CMakePresets.json";
+constexpr const char* personal_file = "/CMakeUserPresets.json";
+
+std::vector<Preset> local_presets(const ToolkitQuery& query, const Surroundings& where) {
+  std::vector<Candidate> toolkits = all_toolkits(where);
+  if (!query.bindings.empty()) toolkits = {{choose_toolkit(query, where).value.toolkit, ""}};
+  std::vector<Preset> presets;
+  for (const auto& candidate : toolkits) {
+    const Toolkit& toolkit = candidate.toolkit;
+    if (toolkit.nvcc.empty() || !toolkit.version.known()) continue;
+    const std::string release = toolkit.version.release().str();
+    std::string name = "cuda-" + release;
+    while (any_in(presets, [&](const Preset& preset) { return preset.name == name; }))
+      name += "-" + os::file_name(toolkit.root);
+    presets.push_back({name,
+                       "CUDA " + release + ", " + toolkit.title(),
+                       toolchain_file(),
+                       {{"CondaCUDA_ENV", toolkit.root}, {"CondaCUDA_USE_VERSION", release}}});
+  }
+  // With nothing found, this says where we looked.
+  if (presets.empty()) choose_toolkit(query, where);
+  return presets;
+}
+
+AddedPresets add_presets(const std::string& project, const std::string& name,
+                         const std::vector<Preset>& presets) {
+  Strings taken;
+  try {
+    taken = preset_names(project + shared_file);
+    append(taken, preset_names(project + personal_file));
+  } catch (const std::runtime_error& error) {
+    throw Stop(Code::file_unreadable, std::string(error.what()) + "\nnothing was changed",
+               {"correct the file, then run this again", {}});
+  }
+  const std::string file = project + name;
+  const MergedPresets merged = merge_presets(os::read_if_present(file), presets, taken);
+  if (!merged.added.empty()) os::extend_users_file(file, merged.text);
+  return {file, merged};
+}
+
+}  // namespace
+
+AddedPresets add_portable_presets(const std::string& project,
+                                  const std::vector<Version>& releases) {
+  std::vector<Preset> presets;
+  for (const auto& version : releases) {
+    const std::string release = version.str();
+    presets.push_back(
+        {"cuda-" + release, "CUDA " + release, "", {{"CondaCUDA_USE_VERSION", release}}});
+  }
+  AddedPresets added = add_presets(project, shared_file, presets);
+  added.need_toolchain_file =
+      !contains(os::read_if_present(project + "/CMakeLists.txt"), "CondaCUDA");
+  return added;
+}
+
+AddedPresets add_local_presets(const std::string& project, const ToolkitQuery& query,
+                               const Surroundings& where) {
+  return add_presets(project, personal_file, local_presets(query, where));
+}
+
+}  // namespace condacuda

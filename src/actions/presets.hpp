@@ -1,0 +1,21 @@
+#pragma once
+
+#include "export/presets.hpp"
+#include "steps/toolkit.hpp"
+
+namespace condacuda {
+
+struct AddedPresets {
+  std::string file;
+  MergedPresets merged;
+  /// They ask only for a release, and the project shows no sign of calling find_package.
+  bool need_toolchain_file = false;
+};
+
+/// Presets that hold no path, in the project's CMakePresets.json.
+AddedPresets add_portable_presets(const std::string& project, const std::vector<Version>& releases);
+/// Presets for the toolkit that is named, or for each one here, in its CMakeUserPresets.json.
+AddedPresets add_local_presets(const std::string& project, const ToolkitQuery& query,
+                               const Surroundings& where);
+
+}  // namespace condacuda

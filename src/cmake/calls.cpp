@@ -1,0 +1,181 @@
+#include "cmake/calls.hpp"
+
+#include "cmake/detection.hpp"
+#include "cmake/question.hpp"
+#include "cmake/results.hpp"
+#include "cmake/steering.hpp"
+#include "os/files.hpp"
+#include "plan/storage.hpp"
+#include "plan/summary.hpp"
+#include "steps/libraries.hpp"
+#include "text/quoting.hpp"
+#include "toolkit/nvcc.hpp"
+
+namespace condacuda {
+namespace {
+
+struct Call {
+  const Request& request;
+  const Progress& progress;
+  const Workspace& work;
+};
+
+void write_reports(const Request& request, const Plan& plan, const std::string& folder) {
+  const Report report = summarize(request, plan);
+  os::write_file(folder + "/report.json", report_document(request, plan));
+  os::write_file(folder + "/report.xml", render_junit(report));
+  os::write_file(folder + "/report.md", render_markdown(report, request.where.variable("HOME")));
+}
+
+Script conclude(const Request& request, const Plan& plan, const std::string& folder) {
+  write_reports(request, plan, folder);
+  Script script;
+  write_results(request, plan, script);
+  write_findings(plan.findings, folder + "/report.json", script);
+  script.set("CondaCUDA_REPORT", folder + "/report.json");
+  script.set("_CondaCUDA_SUMMARY", printable(join(summarize(request, plan).summary, "\n")));
+  script.set_flag("_CondaCUDA_TRIAL_WANTED", false);
+  // A gate must hold even where the project treats CUDA as optional.
+  const bool misconfigured = any_in(
+      plan.findings, [](const Finding& finding) { return finding.code == Code::invalid_setting; });
+  script.set_flag("_CondaCUDA_FATAL",
+                  misconfigured || (request.gpus.required() && !request.cmake.gate_is_open));
+  return script;
+}
+
+Script answer_resolve(const Call& call) {
+  const auto& [request, progress, work] = call;
+  const Plan plan = resolve(request, work);
+  if (!plan.ok()) return conclude(request, plan, work.folder);
+  // If CMake dies before verify, no report of an earlier configure may pass for this one's.
+  for (const char* name : {"/report.json", "/report.xml", "/report.md"})
+    os::remove_file(work.folder + name);
+  save_plan(plan, work.folder);
+  Script script;
+  write_plan(request, plan, script);
+  if (request.cmake.enable_cuda) shelter_detection(plan, work, script);
+  script.set_flag("_CondaCUDA_OK", true);
+  script.set("_CondaCUDA_DETECTION_KEY", restore_detection(request, plan, work.cache));
+  return script;
+}
+
+Plan without_mpi(Plan plan) {
+  for (auto& component : plan.components.all) {
+    if (component.name != "mpi") continue;
+    component.found = false;
+    if (!component.required) continue;
+    plan.findings.push_back(
+        {Code::component_missing,
+         Severity::error,
+         "FindMPI cannot build with " + plan.components.mpi_wrapper,
+         {"enable the CXX language, and see CMake's own log for its test program", {}}});
+  }
+  return plan;
+}
+
+// try_compile would detect the compilers' link folders afresh, which fails for two compilers.
+bool cmake_builds_trial(const Request& request, const Compilers& compilers) {
+  return request.caller == Caller::package && request.cmake.enable_cuda &&
+         request.cmake.cxx_is_enabled && compilers.cxx.same_as(compilers.cuda.host);
+}
+
+Script ask_for_trial(const Trial& trial, const Plan& plan) {
+  trial.write_sources();
+  Script script;
+  script.set_flag("_CondaCUDA_TRIAL_WANTED", true);
+  script.set_list("_CondaCUDA_TRIAL_ARCHITECTURES", trial_code(plan).names());
+  return script;
+}
+
+Script answer_verify(const Call& call) {
+  const auto& [request, progress, work] = call;
+  Plan plan = load_plan(request, work.folder);
+  if (progress.mpi_failed) plan = without_mpi(plan);
+  if (!plan.ok()) return conclude(request, plan, work.folder);
+  const Trial trial = trial_for(request, plan, work);
+  std::optional<TrialOrigin> origin = progress.trial;
+  if (!cmake_builds_trial(request, plan.compilers)) origin = trial.obtain();
+  if (!origin && !trial.restore()) return ask_for_trial(trial, plan);
+  std::vector<Resolved> resolved = progress.resolved;
+  if (const std::string nvcc = detected_nvcc(request); !nvcc.empty())
+    resolved.push_back({"CMAKE_CUDA_COMPILER", real_nvcc(nvcc, request.where.environment)});
+  plan = verify(request, plan, work, trial, origin.value_or(TrialOrigin::cache), resolved);
+  if (plan.ok()) remember_detection(request, progress.detection_key, work.cache);
+  save_plan(plan, work.folder);
+  return conclude(request, plan, work.folder);
+}
+
+/// For findings that come after find_package has written its report.
+void add_to_report(const Call& call, Plan plan, const Findings& findings) {
+  if (findings.empty()) return;
+  append(plan.findings, findings);
+  save_plan(plan, call.work.folder);
+  write_reports(call.request, plan, call.work.folder);
+}
+
+Script answer_targets(const Call& call) {
+  const auto& [request, progress, work] = call;
+  const Plan plan = load_plan(request, work.folder);
+  const Findings findings = check_project(request, plan, progress.targets);
+  add_to_report(call, plan, findings);
+  Script script;
+  write_findings(findings, work.folder + "/report.json", script);
+  return script;
+}
+
+Script answer_abi(const Call& call) {
+  const auto& [request, progress, work] = call;
+  const Plan plan = progress.found ? load_plan(request, work.folder) : Plan();
+  const Variables& flags = request.shell.flags;
+  const Variables& environment = request.where.environment;
+  LinkedProgram program{plan.compilers.cxx, value_of(flags, "CMAKE_EXE_LINKER_FLAGS"),
+                        plan.linking};
+  if (progress.found) program.cuda = plan.scope();
+  if (const std::string& cxx = request.compilers.cxx_command; !cxx.empty()) {
+    program.cxx = describe_compiler(
+        locate_compiler(cxx, environment),
+        value_of(flags, "CMAKE_CXX_FLAGS") + " " + request.compilers.directory_options, environment,
+        work.cache);
+  }
+  if (!program.cxx.works())
+    throw Stop(Code::host_missing, "condacuda_check_abi needs a C++ compiler",
+               {"enable the CXX language first", {}});
+  Findings findings = demoted(
+      check_libraries(progress.libraries, program, request.where, work.cache), request.ignored);
+  Script script;
+  write_findings(findings, work.folder + "/report.json", script);
+  // Without REQUIRED the project decides what a misfit means, so the report must not fail for it.
+  for (auto& finding : findings) {
+    if (!progress.libraries_required)
+      finding.severity = std::max(finding.severity, Severity::warning);
+  }
+  if (progress.found) add_to_report(call, plan, findings);
+  return script;
+}
+
+}  // namespace
+
+void answer_cmake(const std::string& call, const std::string& work_folder,
+                  const Variables& environment) {
+  const Variables question = parse_question(os::read_file(work_folder + "/question.txt"));
+  const std::map<std::string, Script (*)(const Call&)> answers{{"resolve", answer_resolve},
+                                                               {"verify", answer_verify},
+                                                               {"targets", answer_targets},
+                                                               {"abi", answer_abi}};
+  Script script;
+  // A stop is reported with as much of the request as could be read: the gate, and the home folder.
+  Request request;
+  request.where.environment = environment;
+  try {
+    request = make_request(read_caller(question), question, environment);
+    script =
+        answers.at(call)({request, read_progress(question), Workspace(request.cache, work_folder)});
+  } catch (const Stop& stop) {
+    Plan plan;
+    plan.findings = {stop.finding};
+    script = conclude(request, plan, work_folder);
+  }
+  os::write_file(work_folder + "/answer.cmake", script.text());
+}
+
+}  // namespace condacuda

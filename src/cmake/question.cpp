@@ -1,0 +1,41 @@
+#include "cmake/question.hpp"
+
+#include "os/files.hpp"
+
+namespace condacuda {
+
+Variables parse_question(std::string_view text) {
+  Variables variables;
+  for (const auto& line : lines_of(text))
+    variables[before(line, "=")] = replace_all(after(line, "="), "\x1e", "\n");
+  return variables;
+}
+
+Caller read_caller(const Variables& question) {
+  return value_of(question, "_CondaCUDA_CALLER") == "toolchain" ? Caller::toolchain
+                                                                : Caller::package;
+}
+
+Progress read_progress(const Variables& question) {
+  const auto text = [&](const char* name) { return value_of(question, name); };
+  const auto is_true = [&](const char* name) { return is_one_of(text(name), {"TRUE", "1"}); };
+  Progress progress;
+  progress.found = is_true("CondaCUDA_FOUND");
+  progress.detection_key = text("_CondaCUDA_DETECTION_KEY");
+  progress.mpi_failed = is_true("_CondaCUDA_MPI_FAILED");
+  if (!text("_CondaCUDA_TRIAL_BUILT").empty())
+    progress.trial = is_true("_CondaCUDA_TRIAL_BUILT") ? TrialOrigin::built : TrialOrigin::failed;
+  for (const auto& [name, value] : question) {
+    for (const auto& path : starts_with(name, "resolved:") ? split(value, ";") : Strings()) {
+      if (starts_with(path, "/") && (is_cuda_library(path) || os::is_folder(path)))
+        progress.resolved.push_back({after(name, ":"), path});
+    }
+  }
+  progress.targets = {lines_of(text("_CondaCUDA_TARGET_ARCHITECTURES")),
+                      split(text("_CondaCUDA_TARGET_PATHS"), ";")};
+  progress.libraries = split(text("_CondaCUDA_LIBRARIES"), ";");
+  progress.libraries_required = is_true("_CondaCUDA_ABI_REQUIRED");
+  return progress;
+}
+
+}  // namespace condacuda

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cmake/script.hpp"
+#include "plan/plan.hpp"
+
+namespace condacuda {
+
+/// The CondaCUDA_ result variables.
+void write_results(const Request& request, const Plan& plan, Script& script);
+/// The findings, rendered by severity, for CMake to print.
+void write_findings(const Findings& findings, const std::string& report, Script& script);
+
+}  // namespace condacuda

@@ -1,0 +1,200 @@
+#include "cmake/steering.hpp"
+
+#include "os/files.hpp"
+#include "text/quoting.hpp"
+#include "toolkit/leaks.hpp"
+
+namespace condacuda {
+namespace {
+
+// Given a shared library by its path, CMake would put its folder on the run path itself: stubs
+// too, and with an empty entry as padding for the install step.
+Strings link_items(const Strings& libraries) {
+  Strings items;
+  for (const auto& library : libraries) {
+    if (library.empty()) continue;
+    const bool is_shared = contains(os::file_name(library), ".so");
+    items.push_back(is_shared ? "-Wl," + shell_quote(library) : library);
+  }
+  return items;
+}
+
+Strings link_options(const Request& request, const Strings& run_path) {
+  Strings options;
+  for (const auto& folder : request.linking.run_path == RunPath::install ? run_path : Strings())
+    options.push_back("$<HOST_LINK:LINKER:-rpath=" + folder + ">");
+  // DT_RPATH beats LD_LIBRARY_PATH, and DT_RUNPATH does not.
+  if (request.linking.run_path != RunPath::off)
+    options.emplace_back("$<HOST_LINK:LINKER:--disable-new-dtags>");
+  return options;
+}
+
+/// `env` with the variables that compilers read, as they are now, whichever shell runs the build.
+Strings pinning_launcher(const Request& request, const Plan& plan) {
+  Variables environment = plan.shell.environment;
+  // CMake passes no -ccbin if project() enabled CUDA without one.
+  if (!request.toolkit.enabled_nvcc.empty() && request.shell.host_compiler.empty()) {
+    environment["NVCC_PREPEND_FLAGS"] =
+        trim(environment["NVCC_PREPEND_FLAGS"] + " -ccbin=" + plan.compilers.cuda.host.path);
+  }
+  Strings names = include_path_variables();
+  append(names, nvcc_flag_variables());
+  Strings words{"/usr/bin/env", "-u", "NVCC_CCBIN"};
+  Strings settings;
+  for (const auto& name : names) {
+    const std::string value = trim(value_of(environment, name));
+    append(value.empty() ? words : settings,
+           value.empty() ? Strings{"-u", name} : Strings{name + "=" + value});
+  }
+  append(words, settings);
+  return words;
+}
+
+void steer_compilers(const Request& request, const Plan& plan, Script& script) {
+  const auto set_everywhere = [&](const std::string& name, const std::string& value) {
+    script.set(name, value);
+    // CMake wipes the cache if a cached compiler differs from the one in use.
+    if (is_one_of(name, request.cmake.cached)) script.set_cache(name, "FILEPATH", value);
+  };
+  // Not CMAKE_CXX_COMPILER, which FindCUDAToolkit may take to mean that the language is enabled.
+  if (plan.state(request).cxx == plan.compilers.cxx.path) {
+    script.set_environment("CXX", plan.compilers.cxx.path);
+    if (const std::string cc = plan.compilers.c_compiler(); !cc.empty())
+      script.set_environment("CC", cc);
+  }
+  if (!request.cmake.enable_cuda) return;
+  if (request.toolkit.enabled_nvcc.empty()) {
+    set_everywhere("CMAKE_CUDA_COMPILER", plan.toolkit.nvcc);
+    set_everywhere("CMAKE_CUDA_HOST_COMPILER", plan.compilers.cuda.host.path);
+  }
+  script.set_list("CMAKE_CUDA_ARCHITECTURES", plan.code.names());
+  script.set_list("_CondaCUDA_OUR_ARCHITECTURES",
+                  plan.code.names() == plan.code.native && !plan.code.native_asked
+                      ? plan.code.native
+                      : Strings());
+  script.set_list("_CondaCUDA_NATIVE", plan.code.native);
+  // CMake would add the host compiler's folders, sysroot and all, to the C++ compiler's link.
+  Strings folders = plan.toolkit.stub_dirs;
+  append(folders, plan.toolkit.library_dirs);
+  script.set_list("_CondaCUDA_IMPLICIT_LINK_DIRS",
+                  plan.compilers.cxx.same_as(plan.compilers.cuda.host) ? Strings() : folders);
+}
+
+// An empty entry ends FindCUDAToolkit's search for a library that this toolkit lacks.
+void steer_find_module(const Plan& plan, Script& script) {
+  const Toolkit& toolkit = plan.toolkit;
+  Strings names{"CUDA_CUDART"};
+  script.set_cache("CUDA_CUDART", "FILEPATH", locate_library(toolkit, component_kind("cudart")));
+  for (const auto& kind : component_kinds()) {
+    if (kind.library.empty() || is_companion(kind.name)) continue;
+    names.push_back("CUDA_" + kind.name + "_LIBRARY");
+    script.set_cache(names.back(), "FILEPATH", locate_library(toolkit, kind));
+  }
+  script.set_list("_CondaCUDA_ADVANCED", names);
+  // From CMake 3.28 to 4.1, it looks everywhere for a cuBLAS header that is not beside the
+  // runtime's, and adds that folder to every target. It keeps no answer, so a watch gives this one.
+  const std::string header = os::find_in(toolkit.include_dirs, component_kind("cublas").header);
+  script.set("_CondaCUDA_CUBLAS_INCLUDE_DIR", header.empty() ? "" : os::parent(header));
+  script.set_cache("CUDAToolkit_NVCC_EXECUTABLE", "FILEPATH", toolkit.nvcc);
+  script.set_cache("CUDAToolkit_BIN_DIR", "PATH", toolkit.target_dir + "/bin");
+  if (!toolkit.nvcc.empty()) return;
+  script.set("CUDAToolkit_VERSION", toolkit.version.str());
+  script.set("CUDAToolkit_VERSION_MAJOR", std::to_string(toolkit.version.major()));
+  script.set("CUDAToolkit_VERSION_MINOR", std::to_string(toolkit.version.minor()));
+}
+
+void describe_targets(const Request& request, const Plan& plan, Script& script) {
+  script.set_list("_CondaCUDA_CUDA_INCLUDE_DIRS", plan.toolkit.include_dirs);
+  script.set_list("_CondaCUDA_CUDA_LIBRARIES", link_items({plan.linking.cxx_runtime}));
+  // CMake links the runtime by name. It leaves the folder out if that was once on LIBRARY_PATH, or
+  // if its path needs quoting, and the linker then takes the system's.
+  Strings search;
+  for (const auto& folder : plan.toolkit.library_dirs) {
+    if (!is_system_folder(folder)) search.push_back("$<HOST_LINK:-L" + folder + ">");
+  }
+  script.set_list("_CondaCUDA_SEARCH_OPTIONS", search);
+  append(search, link_options(request, plan.linking.run_path));
+  script.set_list("_CondaCUDA_CUDA_LINK_OPTIONS", search);
+  script.set_list("_CondaCUDA_RUNTIME_STATIC",
+                  link_items(runtime_libraries(plan.toolkit, Runtime::archive)));
+  script.set_list("_CondaCUDA_RUNTIME_SHARED",
+                  link_items(runtime_libraries(plan.toolkit, Runtime::shared)));
+  Strings found;
+  for (const auto& component : plan.components.found()) {
+    found.push_back(component.name);
+    const std::string prefix = "_CondaCUDA_" + component.name;
+    script.set_list(prefix + "_INCLUDE_DIRS", component.include_dirs);
+    script.set_list(prefix + "_LIBRARIES", link_items(plan.linking.libraries_of(component)));
+    script.set_list(prefix + "_LINK_OPTIONS", link_options(request, component.run_path));
+  }
+  for (const auto& [typed, name] : request.components.spellings) {
+    if (!is_one_of(name, found)) continue;
+    found.push_back(typed);
+    script.set("_CondaCUDA_" + typed + "_LIBRARIES", "CondaCUDA::" + name);
+  }
+  script.set_list("_CondaCUDA_COMPONENTS", found);
+  script.set_list("_CondaCUDA_BUILD_RPATH", request.linking.run_path == RunPath::build
+                                                ? plan.linking.full_run_path
+                                                : Strings());
+}
+
+void steer_foreign_project(const Request& request, const Plan& plan, Script& script) {
+  script.set("CUDAToolkit_ROOT", plan.toolkit.target_dir);
+  Strings options = link_options(request, plan.linking.full_run_path);
+  Strings headers;
+  for (const auto& folder : plan.toolkit.include_dirs) {
+    if (!is_system_folder(folder)) headers.push_back(folder);
+  }
+  if (!plan.linking.cuda_home.empty()) {
+    options.push_back("$<HOST_LINK:-L" + plan.linking.cuda_home + "/lib64>");
+    // For the old FindCUDA, and for projects' own searches for cuDNN and NCCL.
+    script.set("CUDA_TOOLKIT_ROOT_DIR", plan.linking.cuda_home);
+    script.set("_CondaCUDA_HOME", plan.linking.cuda_home);
+    for (const char* name : {"CUDA_HOME", "CUDA_PATH"})
+      script.set_environment(name, plan.linking.cuda_home);
+  }
+  script.set_environment("CONDACUDA_ENV", plan.toolkit.root);
+  script.set_list("_CondaCUDA_EVERY_LINK_OPTIONS", options);
+  script.set_list("_CondaCUDA_EVERY_INCLUDE_DIRS", headers);
+}
+
+}  // namespace
+
+void write_plan(const Request& request, const Plan& plan, Script& script) {
+  script.set_cache("_CondaCUDA_STATE", "INTERNAL", state_to_text(plan.state(request)));
+  // A relative path would mean something else when the build tool reruns the configure.
+  if (!request.gpus.target_machines.empty() &&
+      is_one_of("CondaCUDA_TARGET_MACHINES", request.cmake.cached))
+    script.set_cache("CondaCUDA_TARGET_MACHINES", "STRING",
+                     join(request.gpus.target_machines, ";"));
+  for (const auto& [name, value] : plan.shell.changes) script.set_environment(name, value);
+  for (const auto& [name, value] : plan.shell.flags) {
+    if (request.shell.flags.count(name) == 0 || request.shell.flags.at(name) == value) continue;
+    script.set(name, value);
+    // Enabling a language lets the cached value through again.
+    if (request.caller == Caller::toolchain || starts_with(name, "CMAKE_CUDA_"))
+      script.set_cache(name, "STRING", value);
+  }
+  steer_compilers(request, plan, script);
+  steer_find_module(plan, script);
+  describe_targets(request, plan, script);
+  if (request.for_foreign_build()) steer_foreign_project(request, plan, script);
+  if (!plan.components.mpi_wrapper.empty() && !request.for_foreign_build())
+    script.set_cache("MPI_CXX_COMPILER", "FILEPATH", plan.components.mpi_wrapper);
+  Strings run_environment;
+  for (const auto& [name, value] : plan.components.run_environment)
+    run_environment.push_back(name + "=" + value);
+  if (!plan.components.mpi_wrapper.empty())
+    script.set_list("CondaCUDA_RUN_ENVIRONMENT", run_environment);
+  script.set_flag("_CondaCUDA_ENABLE_LANGUAGE", request.cmake.enable_cuda);
+  const Strings launcher = pinning_launcher(request, plan);
+  script.set_list("_CondaCUDA_COMPILER_LAUNCHER", launcher);
+  script.set("_CondaCUDA_RULE_LAUNCHER", replace_all(shell_join(launcher), "$", "$$"));
+  Strings watched = request.gpus.target_machines;
+  add_unique(watched, plan.toolkit.nvcc);
+  // The folder's date moves whenever any tool adds or removes a package.
+  for (const auto& prefix : plan.toolkit.prefixes) watched.push_back(prefix + "/conda-meta");
+  script.set_list("_CondaCUDA_WATCHED", watched);
+}
+
+}  // namespace condacuda

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cmake/script.hpp"
+#include "plan/plan.hpp"
+
+namespace condacuda {
+
+/// What steers CMake to the plan's toolkit and compilers, and what the targets are made from.
+void write_plan(const Request& request, const Plan& plan, Script& script);
+}  // namespace condacuda

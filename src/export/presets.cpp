@@ -1,0 +1,107 @@
+#include "export/presets.hpp"
+
+#include "os/files.hpp"
+#include "text/json_document.hpp"
+
+namespace condacuda {
+namespace {
+
+// Workflow presets came with this version of the format, in CMake 3.25.
+constexpr int presets_version = 6;
+
+const Strings& preset_sections() {
+  static const Strings sections{"configurePresets", "buildPresets", "testPresets",
+                                "workflowPresets"};
+  return sections;
+}
+
+JsonDocument parse_presets(const std::string& text) {
+  JsonDocument document(text);
+  const Json& json = document.json();
+  if (json.contains("version") && !json["version"].is_number_integer())
+    throw std::runtime_error("its \"version\" is not a number");
+  for (const auto& section : preset_sections()) {
+    if (json.contains(section) && !json[section].is_array())
+      throw std::runtime_error("its \"" + section + "\" is not a list");
+  }
+  return document;
+}
+
+void add_names(const Json& json, Strings& names) {
+  for (const auto& section : preset_sections()) {
+    for (const Json& preset : json.value(section, Json::array())) {
+      if (preset.contains("name") && preset["name"].is_string())
+        add_unique(names, preset["name"].get<std::string>());
+    }
+  }
+}
+
+/// CMake expands macros in a preset's values.
+std::string preset_literal(const std::string& text) { return replace_all(text, "$", "${dollar}"); }
+
+void add_preset(JsonDocument& document, const Preset& preset) {
+  Json configure;
+  configure["name"] = preset.name;
+  configure["displayName"] = preset.title;
+  configure["binaryDir"] = "${sourceDir}/build/${presetName}";
+  if (!preset.toolchain_file.empty())
+    configure["toolchainFile"] = preset_literal(preset.toolchain_file);
+  for (const auto& [name, value] : preset.cache_variables)
+    configure["cacheVariables"][name] = preset_literal(value);
+  document.append("configurePresets", configure);
+
+  Json follower;
+  follower["name"] = follower["configurePreset"] = preset.name;
+  document.append("buildPresets", follower);
+  follower["output"]["outputOnFailure"] = true;
+  document.append("testPresets", follower);
+
+  Json workflow;
+  workflow["name"] = preset.name;
+  for (const char* type : {"configure", "build", "test"}) {
+    Json step;
+    step["type"] = type;
+    step["name"] = preset.name;
+    workflow["steps"].push_back(step);
+  }
+  document.append("workflowPresets", workflow);
+}
+
+}  // namespace
+
+MergedPresets merge_presets(const std::string& existing, const std::vector<Preset>& presets,
+                            Strings taken) {
+  JsonDocument document = parse_presets(existing);
+  if (document.json().value("version", 0) < presets_version)
+    document.set("version", presets_version);
+  add_names(document.json(), taken);
+  MergedPresets merged;
+  for (const auto& preset : presets) {
+    const bool is_taken = is_one_of(preset.name, taken);
+    (is_taken ? merged.kept : merged.added).push_back(preset.name);
+    if (!is_taken) add_preset(document, preset);
+    taken.push_back(preset.name);
+  }
+  merged.text = document.text();
+  return merged;
+}
+
+Strings preset_names(const std::string& path) {
+  Strings names;
+  Strings files{path};
+  for (std::size_t next = 0; next < files.size(); ++next) {
+    const std::string file = files[next];
+    if (!os::exists(file)) continue;
+    try {
+      const Json json = parse_presets(os::read_file(file)).json();
+      add_names(json, names);
+      for (const auto& included : json.value("include", Strings()))
+        add_unique(files, os::absolute(included, os::parent(file), ""));
+    } catch (const std::exception& error) {
+      throw std::runtime_error(file + ": " + error.what());
+    }
+  }
+  return names;
+}
+
+}  // namespace condacuda

@@ -1,0 +1,131 @@
+#include "export/variables.hpp"
+
+#include "host/loader.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "text/quoting.hpp"
+#include "toolkit/leaks.hpp"
+
+namespace condacuda {
+namespace {
+
+/// `first`, then what the list held, less the classic homes of earlier calls.
+std::string led_by(const Strings& first, const std::string& list) {
+  Strings folders = first;
+  for (const auto& folder : split(list, ":")) {
+    if (!contains(folder, "/homes/cuda-")) add_unique(folders, folder);
+  }
+  return join(folders, ":");
+}
+
+std::string with_flags(const std::string& ours, const std::string& present) {
+  Strings dropped;
+  return trim(ours + " " +
+              filter_flags(
+                  replace_all(present, ours, ""),
+                  [](const std::string& folder) { return contains(folder, "/homes/cuda-"); },
+                  dropped));
+}
+
+void add_compilers(const Plan& plan, Variables& variables) {
+  for (const char* name : {"CUDAHOSTCXX", "HOST_COMPILER"})
+    variables[name] = plan.compilers.cuda.host.path;
+  variables["OMPI_CXX"] = variables["MPICH_CXX"] = plan.compilers.cxx.path;
+  // A compiler that the user named keeps its launcher and options.
+  if (plan.compilers.chose_cxx) variables["CXX"] = plan.compilers.cxx.path;
+  if (const std::string cc = plan.compilers.c_compiler(); !cc.empty()) variables["CC"] = cc;
+  if (const std::string cc = c_compiler_beside(plan.compilers.cxx.path); !cc.empty())
+    variables["OMPI_CC"] = variables["MPICH_CC"] = cc;
+}
+
+std::string modulefile_line(const std::string& name, const std::string& value) {
+  if (value.empty()) return "unsetenv " + name;
+  if (name != "PATH") return "setenv " + name + " " + tcl_quote(value);
+  // A module outlives this shell, so it must not freeze this shell's PATH.
+  return "prepend-path PATH " + tcl_quote(before(value, ":"));
+}
+
+}  // namespace
+
+Variables build_variables(const Request& request, const Plan& plan,
+                          const std::string& toolchain_file) {
+  const Variables& environment = plan.shell.environment;
+  const auto present = [&](const char* name) { return value_of(environment, name); };
+  const std::string& home = plan.linking.cuda_home;
+  Variables variables = plan.shell.changes;
+  variables.insert(plan.components.run_environment.begin(), plan.components.run_environment.end());
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "HOROVOD_CUDA_HOME"}) variables[name] = home;
+  variables["CUDACXX"] = home + "/bin/nvcc";
+  variables["CONDACUDA_ENV"] = plan.toolkit.root;
+  if (!present("CUDAToolkit_ROOT").empty()) variables["CUDAToolkit_ROOT"] = plan.toolkit.target_dir;
+  add_compilers(plan, variables);
+  if (const Architectures& architectures = plan.code.architectures; !architectures.empty()) {
+    variables["CUDAARCHS"] = join(plan.code.names(), ";");
+    if (present("TORCH_CUDA_ARCH_LIST").empty())
+      variables["TORCH_CUDA_ARCH_LIST"] = torch_list(architectures);
+  }
+
+  for (const auto& component : plan.components.all) {
+    if (component.found && is_companion(component.name))
+      variables[upper(component.name) + "_HOME"] = home;
+    if (component.found && component.name == "mpi")
+      variables["MPI_HOME"] = os::parent(os::parent(os::real_path(plan.components.mpi_wrapper)));
+  }
+  variables["PATH"] = led_by({home + "/bin"}, present("PATH"));
+
+  const Strings run_path =
+      request.linking.run_path == RunPath::off ? Strings() : plan.linking.full_run_path;
+  Strings link{"-L" + home + "/lib64", "-L" + home + "/lib64/stubs"};
+  append(link, run_path_flags(run_path));
+  variables["LDFLAGS"] = with_flags(shell_join(link), present("LDFLAGS"));
+  variables["CPPFLAGS"] =
+      with_flags(shell_join({"-isystem", home + "/include"}), present("CPPFLAGS"));
+  // For Makefiles that set LDFLAGS themselves.
+  variables["LD_RUN_PATH"] = led_by(run_path, present("LD_RUN_PATH"));
+  variables["LIBRARY_PATH"] =
+      led_by({home + "/lib64", home + "/lib64/stubs"}, present("LIBRARY_PATH"));
+  Strings dropped;
+  const std::string loaded = filter_path_list(
+      present("LD_LIBRARY_PATH"),
+      [&](const std::string& folder) {
+        return os::file_name(os::real_path(folder)) == "stubs" ||
+               is_foreign_folder(folder, plan.toolkit);
+      },
+      dropped);
+  if (!dropped.empty()) variables["LD_LIBRARY_PATH"] = loaded;
+
+  if (!toolchain_file.empty()) {
+    const std::string other = present("CMAKE_TOOLCHAIN_FILE");
+    if (!other.empty() && os::file_name(other) != os::file_name(toolchain_file))
+      variables["CONDACUDA_CHAINLOAD_TOOLCHAIN_FILE"] = other;
+    variables["CMAKE_TOOLCHAIN_FILE"] = toolchain_file;
+  }
+  return variables;
+}
+
+std::string toolchain_file() {
+  return os::find_in({os::parent(os::parent(os::own_executable()))},
+                     "share/cmake/CondaCUDA/CondaCUDAToolchain.cmake");
+}
+
+const Strings& hook_formats() {
+  static const Strings formats{"bash", "zsh", "sh", "fish", "modulefile"};
+  return formats;
+}
+
+std::string shell_hook(const Variables& changes, const std::string& format) {
+  std::string code = format == "modulefile" ? "#%Module1.0\n" : "";
+  for (const auto& [name, value] : changes) {
+    if (format == "modulefile") {
+      code += modulefile_line(name, value);
+    } else if (format == "fish") {
+      code += value.empty() ? "set -e " + name : "set -gx " + name + " " + fish_quote(value);
+    } else {
+      code += value.empty() ? "unset " + name : "export " + name + "=" + shell_quote(value);
+    }
+    code += "\n";
+  }
+  return code;
+}
+
+}  // namespace condacuda

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "plan/plan.hpp"
+
+namespace condacuda {
+
+/// What Make, Autotools, pip and Meson read, set for this plan. An empty value unsets.
+/// `toolchain_file` may be empty.
+Variables build_variables(const Request& request, const Plan& plan,
+                          const std::string& toolchain_file);
+
+/// Empty if this copy of the probe was not installed with one.
+std::string toolchain_file();
+
+/// The shells that shell_hook writes for, "modulefile" among them.
+const Strings& hook_formats();
+std::string shell_hook(const Variables& changes, const std::string& format);
+
+}  // namespace condacuda

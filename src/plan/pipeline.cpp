@@ -1,0 +1,159 @@
+#include "plan/pipeline.hpp"
+
+#include "checks/machines.hpp"
+
+namespace condacuda {
+namespace {
+
+/// Hands each step its inputs, and collects what it returns. Only this class writes to a plan.
+class Pipeline {
+ public:
+  Pipeline(const Request& request, const Workspace& work, Plan plan = {})
+      : request_(request), work_(work), plan_(std::move(plan)) {}
+
+  Plan resolve() {
+    try {
+      GpuListing listing(request_.gpus, request_.where);
+      if (settle_toolkit() && settle_compilers() && settle_code(listing)) {
+        plan_.linking =
+            plan_linking(request_.linking, plan_.toolkit, plan_.components, plan_.compilers, work_);
+      }
+    } catch (const Stop& stop) {
+      note({stop.finding});
+    }
+    return plan_;
+  }
+
+  Plan verify(const Trial& trial, TrialOrigin origin, std::vector<Resolved> resolved) {
+    const Variables environment =
+        program_environment(request_.linking, plan_.linking, request_.where.environment);
+    TrialEvidence evidence;
+    if (!keep(evidence, examine_trial(trial.files(), origin, plan_.compilers.cxx,
+                                      request_.where.target, environment, work_)))
+      return plan_;
+    append(resolved, evidence.cuda_files);
+    if (!note(audit(resolved, {plan_.toolkit, plan_.components.all, plan_.shell.carriers()})) ||
+        !note(evidence.faults))
+      return plan_;
+    plan_.trial_built = origin != TrialOrigin::failed;
+    if (origin == TrialOrigin::built) trial.remember();
+    if (!plan_.gpus.can_run_kernel()) return plan_;
+    if (plan_.trial_built && request_.builds_kernel())
+      plan_.gpus =
+          run_kernel(plan_.gpus, request_.gpus, trial.files().program(), environment, work_.folder);
+    judge_machines();
+    return plan_;
+  }
+
+ private:
+  bool settle_toolkit() {
+    const Surroundings& where = request_.where;
+    note(work_.findings());
+    const auto [selection, findings] = choose_toolkit(request_.toolkit, where);
+    plan_.toolkit = selection.toolkit;
+    plan_.choice = selection.choice;
+    plan_.passed_over = selection.passed_over;
+    return note(findings) && note(check_paths(plan_.toolkit, work_.folder)) &&
+           keep(plan_.packages,
+                read_packages(plan_.toolkit, request_.components.required, where.environment)) &&
+           keep(plan_.toolkit, ask_nvcc(plan_.toolkit, request_.toolkit, where,
+                                        plan_.packages.manager, work_.cache)) &&
+           folder_still_fits();
+  }
+
+  bool settle_compilers() {
+    const Toolkit& toolkit = plan_.toolkit;
+    const CompilerQuery& query = request_.compilers;
+    plan_.shell = clean_shell(request_.shell, toolkit, request_.where, work_.homes());
+    if (!keep(plan_.components,
+              find_components(request_.components, toolkit, plan_.packages.manager,
+                              request_.where.environment, work_.cache)))
+      return false;
+    const GivenCompilers given =
+        given_compilers(query, toolkit, plan_.packages, plan_.shell, work_);
+    plan_.compilers.cxx = given.cxx;
+    plan_.compilers.cuda.host = given.host;
+    return folder_still_fits() &&
+           keep(plan_.compilers,
+                choose_compilers(given, query, toolkit, plan_.packages, plan_.shell, work_)) &&
+           folder_still_fits();
+  }
+
+  bool settle_code(GpuListing& listing) {
+    plan_.gpus = listing.finish(work_.folder);
+    if (request_.builds_kernel() &&
+        !keep(plan_.code, choose_architectures(request_.architectures, plan_.toolkit, plan_.gpus)))
+      return false;
+    // With no GPU to run the kernel on, the verdict on the machines is already known.
+    return plan_.gpus.can_run_kernel() || judge_machines();
+  }
+
+  bool folder_still_fits() {
+    return note(check_build_folder(request_.build_folder, plan_.state(request_)));
+  }
+
+  bool judge_machines() {
+    if (!note(judge_gpus(plan_.gpus, plan_.expectation(request_)))) return false;
+    return !request_.gpus.required() || plan_.gpus.validated() || note({device_not_validated()});
+  }
+
+  /// Adds findings that are new. True while the plan has no error.
+  bool note(const Findings& findings) {
+    const Findings known = plan_.findings;
+    for (const auto& finding : demoted(findings, request_.ignored)) {
+      if (!is_in(finding, known)) plan_.findings.push_back(finding);
+    }
+    return plan_.ok();
+  }
+
+  template <typename Value>
+  bool keep(Value& place, Decision<Value> decision) {
+    place = std::move(decision.value);
+    return note(decision.findings);
+  }
+
+  const Request& request_;
+  const Workspace& work_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan resolve(const Request& request, const Workspace& work) {
+  return Pipeline(request, work).resolve();
+}
+
+DeviceCode trial_code(const Plan& plan) {
+  DeviceCode code = plan.code;
+  if (!code.architectures.empty() && !plan.gpus.can_run_kernel())
+    code.architectures = {plan.code.architectures.back()};
+  return code;
+}
+
+Trial trial_for(const Request& request, const Plan& plan, const Workspace& work) {
+  return {plan_trial(request.linking, plan.toolkit, plan.components, plan.compilers, plan.linking,
+                     trial_code(plan).architectures, request.builds_kernel()),
+          request.cmake.settings, work};
+}
+
+Plan verify(const Request& request, Plan plan, const Workspace& work, const Trial& trial,
+            TrialOrigin origin, const std::vector<Resolved>& resolved) {
+  return Pipeline(request, work, std::move(plan)).verify(trial, origin, resolved);
+}
+
+Findings check_project(const Request& request, const Plan& plan, const ProjectTargets& targets) {
+  Findings findings = check_absent_targets(targets.named, plan.toolkit, plan.packages.manager);
+  append(findings, check_target_architectures(targets.architecture_lists, plan.code, plan.toolkit,
+                                              plan.gpus, plan.expectation(request)));
+  append(findings, check_target_paths(targets.named, plan.scope()));
+  return demoted(findings, request.ignored);
+}
+
+Plan diagnose(const Request& request, const Workspace& work) {
+  Plan plan = resolve(request, work);
+  if (!plan.ok()) return plan;
+  const Trial trial = trial_for(request, plan, work);
+  return verify(request, std::move(plan), work, trial, trial.obtain());
+}
+
+}  // namespace condacuda

@@ -1,0 +1,23 @@
+#include "plan/plan.hpp"
+
+namespace condacuda {
+
+BuildState Plan::state(const Request& request) const {
+  BuildState now{choice, packages.versions};
+  if (!toolkit.nvcc.empty()) now.versions["nvcc"] = toolkit.version.str();
+  if (const Compiler& host = compilers.cuda.host; request.builds_kernel() && host.works()) {
+    now.host = host.path;
+    now.versions["the host compiler"] = host.title();
+  }
+  now.cxx = compilers.chose_cxx ? compilers.cxx.path : request.compilers.earlier_cxx;
+  now.native = code.native_to_remember;
+  now.own_include_path = shell.own_include_path;
+  return now;
+}
+
+DeviceExpectation Plan::expectation(const Request& request) const {
+  return {request.gpus.required(), toolkit.version, code.architectures, code.native_asked,
+          request.gpus.needs};
+}
+
+}  // namespace condacuda

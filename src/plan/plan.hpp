@@ -1,0 +1,32 @@
+#pragma once
+
+#include "checks/audit.hpp"
+#include "request/request.hpp"
+
+namespace condacuda {
+
+/// What each step decided, as far as the steps got, and all that they found.
+struct Plan {
+  Toolkit toolkit;
+  EarlierChoice choice;
+  Strings passed_over;
+  Packages packages;
+  BuildShell shell;
+  Components components;
+  Compilers compilers;
+  Gpus gpus;
+  DeviceCode code;
+  Linking linking;
+  bool trial_built = false;
+  Findings findings;
+
+  bool ok() const { return !has_error(findings); }
+  /// What a build folder must remember of it.
+  BuildState state(const Request& request) const;
+  /// What the machines are judged against.
+  DeviceExpectation expectation(const Request& request) const;
+  /// What its builds may use.
+  AuditScope scope() const { return {toolkit, components.all, {}}; }
+};
+
+}  // namespace condacuda

@@ -1,0 +1,102 @@
+#include "plan/summary.hpp"
+
+#include "device/json.hpp"
+#include "device/launcher.hpp"
+#include "report/json.hpp"
+
+namespace condacuda {
+namespace {
+
+std::string why_not_run(const Request& request, const Plan& plan) {
+  if (request.where.target.is_cross()) return "this is a cross build";
+  if (request.gpus.check == DeviceCheck::off) return "the device check is OFF";
+  if (plan.gpus.present.groups.empty() && request.gpus.launcher.empty())
+    return "the build is for the target machines";
+  return "there is no GPU to run it on";
+}
+
+std::string kernel_line(const Request& request, const Plan& plan) {
+  if (plan.gpus.validated()) {
+    if (request.gpus.launcher.empty())
+      return "Kernel: passed on " + plan.gpus.present.groups.at(0).machine.title();
+    return std::string("Kernel: passed on every node") +
+           (plan.gpus.reused ? ", in an earlier configure of this build folder" : "");
+  }
+  if (!plan.trial_built) return "Kernel: not run";
+  if (!request.builds_kernel())
+    return "Kernel: not run, as the CUDA language is off; a C++ program links";
+  if (!plan.gpus.present.capabilities().empty())
+    return "Kernel: built, but it did not pass on every GPU";
+  return "Kernel: built, but not run, as " + why_not_run(request, plan);
+}
+
+Json toolkit_facts(const Plan& plan) {
+  if (plan.toolkit.root.empty()) return nullptr;
+  Json json;
+  json["version"] = plan.toolkit.version;
+  json["root"] = plan.toolkit.root;
+  json["nvcc"] = plan.toolkit.nvcc.empty() ? Json() : Json(plan.toolkit.nvcc);
+  json["target_dir"] = plan.toolkit.target_dir;
+  json["layout"] = name_of(plan.toolkit.layout);
+  json["chosen_by"] = plan.choice.reason;
+  return json;
+}
+
+Json compiler_facts(const Compiler& compiler) {
+  if (!compiler.works()) return nullptr;
+  Json json;
+  json["path"] = compiler.path;
+  json["id"] = compiler.id;
+  json["version"] = compiler.version;
+  json["string_abi"] = compiler.string_abi;
+  return json;
+}
+
+}  // namespace
+
+Report summarize(const Request& request, const Plan& plan) {
+  Report report{{}, plan.findings, plan.gpus.validated()};
+  Strings& lines = report.summary;
+  if (plan.toolkit.root.empty()) return report;
+  lines.push_back("CUDA " + plan.toolkit.version.str() + " in " + plan.toolkit.root + ", from " +
+                  plan.choice.reason);
+  if (!plan.passed_over.empty()) lines.push_back("Passed over: " + join_some(plan.passed_over, 3));
+  if (!plan.shell.dropped.empty())
+    lines.push_back("Left out: another toolkit's folders in " + join(plan.shell.dropped, ", "));
+  if (!plan.compilers.host_reason.empty())
+    lines.push_back("Host compiler: " + plan.compilers.cuda.host.title() + ", " +
+                    plan.compilers.cuda.host.path + " (" + plan.compilers.host_reason + ")");
+  if (!plan.code.names().empty())
+    lines.push_back("Architectures: " + join(plan.code.names(), ";") + " (" + plan.code.reason +
+                    ")");
+  Strings components;
+  for (const auto& component : plan.components.all)
+    components.push_back(
+        trim(component.name + " " + (component.found ? component.version : "(not found)")));
+  if (!components.empty()) lines.push_back("Components: " + join(components, ", "));
+  if (!request.gpus.launcher.empty()) append(lines, describe_nodes(plan.gpus.present));
+  lines.push_back(kernel_line(request, plan));
+  return report;
+}
+
+std::string report_document(const Request& request, const Plan& plan) {
+  Json facts;
+  facts["toolkit"] = toolkit_facts(plan);
+  facts["host_compiler"] = compiler_facts(plan.compilers.cuda.host);
+  facts["cxx_compiler"] = compiler_facts(plan.compilers.cxx);
+  facts["architectures"] = plan.code.names();
+  facts["components"] = Json::object();
+  for (const auto& component : plan.components.all)
+    facts["components"][component.name] = component.found;
+  const auto& groups = plan.gpus.present.groups;
+  facts.update(machine_report(groups.empty() ? Machine() : groups.front().machine));
+  facts["nodes"] = Json::array();
+  for (const auto& group : groups) {
+    if (group.names.empty()) continue;
+    facts["nodes"].push_back(machine_report(group.machine));
+    facts["nodes"].back()["names"] = group.names;
+  }
+  return dump_json(report_json(summarize(request, plan), facts), 2) + "\n";
+}
+
+}  // namespace condacuda

@@ -1,0 +1,253 @@
+#include "request/request.hpp"
+
+#include "conda/environments.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "request/settings.hpp"
+#include "text/quoting.hpp"
+
+namespace condacuda {
+namespace {
+
+Surroundings read_surroundings(const Settings& settings, bool from_cmake, Variables environment) {
+  Surroundings where{std::move(environment)};
+  // CMake runs us in the build folder, but paths were typed in the shell's.
+  where.working_folder = from_cmake && os::is_folder(where.variable("PWD")) ? where.variable("PWD")
+                                                                            : os::working_folder();
+  where.project = from_cmake ? settings.text("CMAKE_SOURCE_DIR") : where.working_folder;
+  where.target =
+      Target::named(settings.text("CMAKE_SYSTEM_PROCESSOR"), settings.text("CMAKE_SYSTEM_NAME"));
+  return where;
+}
+
+Codes read_ignored(const Settings& settings) {
+  Codes codes;
+  for (const auto& typed : split(settings.text("CondaCUDA_IGNORE"), ";, ")) {
+    const auto code = code_named(replace_all(lower(typed), "_", "-"));
+    if (!code)
+      throw invalid_setting(settings.label("CondaCUDA_IGNORE"), typed,
+                            "any of " + join(code_names(), ", "));
+    codes.push_back(*code);
+  }
+  return codes;
+}
+
+CacheSettings read_cache(const Settings& settings, const Surroundings& where) {
+  CacheSettings cache;
+  const std::string xdg = where.variable("XDG_CACHE_HOME");
+  const std::string home = where.variable("HOME");
+  if (os::is_folder(home)) cache.folder = home + "/.cache/condacuda";
+  if (starts_with(xdg, "/")) cache.folder = xdg + "/condacuda";
+  if (const auto named = settings.text("CondaCUDA_CACHE_DIR"); !named.empty())
+    cache.folder = means_off(named) ? "" : where.path(named);
+  const std::string limit = where.variable("CONDACUDA_CACHE_LIMIT");
+  if (!limit.empty() && !parse_memory(limit))
+    throw invalid_setting("CONDACUDA_CACHE_LIMIT", limit, "a size such as 500M");
+  cache.limit = parse_memory(limit).value_or(cache.limit);
+  return cache;
+}
+
+CMakeRun read_cmake(const Settings& settings) {
+  CMakeRun cmake{settings.text("CMAKE_VERSION"), settings.text("CMAKE_COMMAND"),
+                 settings.text("CMAKE_BINARY_DIR")};
+  cmake.enable_cuda =
+      is_one_of(upper(settings.text("CondaCUDA_ENABLE_LANGUAGE")), {"TRUE", "YES", "Y", "1"}) ||
+      settings.choice("CondaCUDA_ENABLE_LANGUAGE", {"ON", "OFF"}) == 0;
+  cmake.cxx_is_enabled = settings.has("CMAKE_CXX_COMPILER_LOADED");
+  cmake.has_overrides =
+      settings.has("CMAKE_TOOLCHAIN_FILE") || settings.has("CMAKE_USER_MAKE_RULES_OVERRIDE");
+  cmake.gate_is_open = settings.text("_CondaCUDA_VALIDATED") == "TRUE";
+  for (const auto& [name, value] : settings.all()) {
+    if (starts_with(name, "cached:") && !value.empty()) cmake.cached.push_back(after(name, ":"));
+    if ((starts_with(name, "CMAKE_") && !ends_with(name, "_DIR")) || name == "CondaCUDA_RPATH")
+      cmake.settings[name] = value;
+  }
+  return cmake;
+}
+
+bool cmake_searched_for_nvcc(const Settings& settings) {
+  return settings.text("_CondaCUDA_COMPILER_SEARCHED") == "TRUE";
+}
+
+Strings fresh_configure_command(const Settings& settings) {
+  Strings command{settings.text("CMAKE_COMMAND")};
+  // Before --fresh existed, removing the last of these entries made CMake detect the compilers
+  // again.
+  const Strings by_hand{"-U*CUDA*",
+                        "-U*_FLAGS*",
+                        "-U*_COMPILER*",
+                        "-UCMAKE_AR",
+                        "-UCMAKE_RANLIB",
+                        "-UCMAKE_LINKER",
+                        "-UCMAKE_PLATFORM_INFO_INITIALIZED"};
+  append(command, Version::parse_prefix(settings.text("CMAKE_VERSION")) < Version{{3, 24}}
+                      ? by_hand
+                      : Strings{"--fresh"});
+  append(command, {"-G", settings.text("CMAKE_GENERATOR"), "-S", settings.text("CMAKE_SOURCE_DIR"),
+                   "-B", settings.text("CMAKE_BINARY_DIR")});
+  for (const auto& [name, value] : settings.all()) {
+    if (name == "cached:CMAKE_CUDA_COMPILER" && cmake_searched_for_nvcc(settings)) continue;
+    if (starts_with(name, "cached:") && !value.empty())
+      command.push_back("-D" + after(name, ":") + "=" + value);
+  }
+  return command;
+}
+
+ToolkitQuery read_toolkit(const Settings& settings, const Surroundings& where,
+                          const EarlierChoice& earlier) {
+  ToolkitQuery query;
+  query.earlier = earlier;
+  query.release =
+      settings.parsed("CondaCUDA_USE_VERSION", parse_release, "a CUDA release such as 12.4");
+  query.range = ReleaseRange::parse(settings.text("CondaCUDA_FIND_VERSION_COMPLETE"),
+                                    settings.text("CondaCUDA_FIND_VERSION_EXACT") == "1");
+  query.env_setting = settings.label("CondaCUDA_ENV");
+  const auto add = [&](const Binding& binding) {
+    if (!binding.value.empty() && !ends_with(binding.value, "NOTFOUND"))
+      query.bindings.push_back(binding);
+  };
+  const std::string env = settings.text("CondaCUDA_ENV");
+  const bool seeded = env == settings.text("_CondaCUDA_SEED_ENV");
+  add({seeded ? "CONDACUDA_ENV" : query.env_setting, env, seeded, true});
+  if (settings.has("CMAKE_CUDA_COMPILER_LOADED")) {
+    query.enabled_nvcc = settings.text("CMAKE_CUDA_COMPILER");
+    query.enabled_by_name = !cmake_searched_for_nvcc(settings);
+  } else {
+    add({"CMAKE_CUDA_COMPILER", before(settings.text("CMAKE_CUDA_COMPILER"), ";")});
+  }
+  add({"CUDAToolkit_ROOT", settings.text("CUDAToolkit_ROOT")});
+  // CMake, too, reads these only while a build folder has no compiler.
+  if (!earlier.root.empty() || !query.enabled_nvcc.empty()) return query;
+  // The old FindCUDA's setting, which many projects' instructions still give.
+  add({"CUDA_TOOLKIT_ROOT_DIR", settings.text("CUDA_TOOLKIT_ROOT_DIR")});
+  add({"CUDAToolkit_ROOT", trim(where.variable("CUDAToolkit_ROOT")), true});
+  add({"CUDACXX", before(trim(where.variable("CUDACXX")), " -"), true});
+  return query;
+}
+
+ShellQuery read_shell(const Settings& settings, bool from_cmake, const BuildState& earlier) {
+  ShellQuery query;
+  for (const auto& [name, value] : settings.all()) {
+    if (starts_with(name, "CMAKE_") && contains(name, "_FLAGS")) query.flags[name] = value;
+  }
+  query.from_cmake = from_cmake;
+  query.host_compiler = settings.text("CMAKE_CUDA_HOST_COMPILER");
+  query.compilers_are_open =
+      !settings.has("CMAKE_CXX_COMPILER_LOADED") && earlier.choice.root.empty();
+  query.host_is_open = earlier.host.empty();
+  query.earlier_own_include_path = earlier.own_include_path;
+  return query;
+}
+
+ComponentQuery read_components(const Settings& settings, const Surroundings& where) {
+  ComponentQuery query;
+  for (const auto& [names, setting] :
+       {std::pair(&query.required, "_CondaCUDA_REQUIRED_COMPONENTS"),
+        std::pair(&query.optional, "_CondaCUDA_OPTIONAL_COMPONENTS")}) {
+    for (const auto& typed : split(settings.text(setting), ";, ")) {
+      const std::string& name = component_kind(typed).name;
+      add_unique(*names, name);
+      if (typed != name) query.spellings[typed] = name;
+    }
+  }
+  query.mpi_wrapper = settings.text("MPI_CXX_COMPILER");
+  for (const std::string setting : {"CUDNN_ROOT", "CUDNN_HOME", "NCCL_ROOT", "NCCL_HOME"}) {
+    for (const auto& value : {settings.text(setting), where.variable(setting)}) {
+      if (!value.empty())
+        query.named_prefixes[lower(before(setting, "_"))].push_back(where.path(value));
+    }
+  }
+  // Outside conda, cuDNN and NCCL come from a module or a system package.
+  query.usual_prefixes =
+      split(settings.text("CMAKE_PREFIX_PATH") + ";" + where.variable("CMAKE_PREFIX_PATH"), ";:");
+  for (const auto& folder :
+       split(where.variable("CPATH") + ":" + where.variable("LD_LIBRARY_PATH"), ":"))
+    query.usual_prefixes.push_back(os::parent(os::absolute(folder, "/", "")));
+  append(query.usual_prefixes, {"/usr/local", "/usr"});
+  return query;
+}
+
+CompilerQuery read_compilers(const Settings& settings, const BuildState& earlier) {
+  CompilerQuery query;
+  query.cxx_command = trim(replace_all(settings.text("CMAKE_CXX_COMPILER"), ";", " ") + " " +
+                           settings.text("CMAKE_CXX_COMPILER_ARG1"));
+  query.directory_options = replace_all(settings.text("_CondaCUDA_DIRECTORY_OPTIONS"), ";", " ");
+  query.cuda_is_enabled = settings.has("CMAKE_CUDA_COMPILER_LOADED");
+  query.earlier_host = earlier.host;
+  query.earlier_cxx = earlier.cxx;
+  query.project = settings.text("CMAKE_SOURCE_DIR");
+  return query;
+}
+
+GpuQuery read_gpus(const Settings& settings, const Surroundings& where) {
+  GpuQuery query;
+  query.check = static_cast<DeviceCheck>(
+      settings.choice("CondaCUDA_DEVICE_CHECK", {"AUTO", "REQUIRED", "OFF"}));
+  query.needs.gpus = settings.parsed("CondaCUDA_MIN_GPUS", parse_int, "a whole number");
+  query.needs.capability = settings.parsed("CondaCUDA_MIN_COMPUTE_CAPABILITY", parse_capability,
+                                           "a compute capability such as 8.0, 80 or sm_80");
+  query.needs.memory =
+      settings.parsed("CondaCUDA_MIN_MEMORY", parse_memory, "a size such as 16G or 16000M");
+  query.configure_id = settings.text("_CondaCUDA_CONFIGURE_ID");
+  const std::string launcher = settings.text("CondaCUDA_LAUNCHER");
+  const bool is_list =
+      contains(launcher, ";") && launcher.find(';') < launcher.find_first_of("'\"");
+  query.launcher = is_list ? split(launcher, ";") : shell_split(launcher);
+  for (const auto& file : split(settings.text("CondaCUDA_TARGET_MACHINES"), ";")) {
+    const std::string in_project = os::absolute(file, where.project, "");
+    const std::string path = where.path(file);
+    const bool is_list_of_files = !os::exists(path) && contains(file, ",");
+    for (const auto& part :
+         is_list_of_files
+             ? split(file, ",")
+             : Strings{!os::exists(path) && os::exists(in_project) ? in_project : path})
+      query.target_machines.push_back(where.path(part));
+  }
+  return query;
+}
+
+std::string users_architectures(const Settings& settings, const Surroundings& where) {
+  std::string from_shell = trim(where.variable("CUDAARCHS"));
+  const std::string value = settings.text("CMAKE_CUDA_ARCHITECTURES");
+  if (value.empty() || value == settings.text("_CondaCUDA_OUR_ARCHITECTURES")) return from_shell;
+  // project(CUDA) caches nvcc's default under CMake's own help text, which a -D does not get.
+  const bool is_default = settings.text("_CondaCUDA_ARCHITECTURES_HELP") == "CUDA architectures" &&
+                          is_one_of(value, {"30", "52", "75"}) && value != from_shell;
+  return is_default ? "" : value;
+}
+
+LinkQuery read_linking(const Settings& settings) {
+  return {static_cast<RunPath>(settings.choice("CondaCUDA_RPATH", {"INSTALL", "BUILD", "OFF"})),
+          lower(settings.text("CMAKE_CUDA_RUNTIME_LIBRARY")) == "shared" ? Runtime::shared
+                                                                         : Runtime::archive};
+}
+
+}  // namespace
+
+Request make_request(Caller caller, const Variables& variables, Variables environment) {
+  const bool from_cmake = caller == Caller::package || caller == Caller::toolchain;
+  const Settings settings(variables, !from_cmake);
+  const BuildState earlier = state_from_text(settings.text("_CondaCUDA_STATE"));
+  Request request{caller, read_surroundings(settings, from_cmake, std::move(environment))};
+  const Surroundings& where = request.where;
+  request.ignored = read_ignored(settings);
+  request.cache = read_cache(settings, where);
+  request.cmake = read_cmake(settings);
+  request.toolkit = read_toolkit(settings, where, earlier.choice);
+  if (from_cmake) request.build_folder = {earlier, fresh_configure_command(settings)};
+  request.shell = read_shell(settings, from_cmake, earlier);
+  request.components = read_components(settings, where);
+  request.compilers = read_compilers(settings, earlier);
+  request.gpus = read_gpus(settings, where);
+  request.architectures = {users_architectures(settings, where), in_conda_build(where.environment),
+                           earlier.native};
+  request.linking = read_linking(settings);
+
+  request.components.ignored = request.compilers.ignored = request.ignored;
+  request.components.take_installed = request.linking.needs_home = request.for_foreign_build();
+  request.toolkit.needs_nvcc = request.compilers.builds_kernel =
+      request.cmake.enable_cuda || request.gpus.required();
+  return request;
+}
+
+}  // namespace condacuda

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "report/finding.hpp"
+#include "text/version.hpp"
+
+/// Settings as people type them.
+namespace condacuda {
+
+class Settings {
+ public:
+  /// With `as_options`, a message calls each setting by its command-line option.
+  Settings(const Variables& variables, bool as_options)
+      : variables_(variables), as_options_(as_options) {}
+
+  const Variables& all() const { return variables_; }
+  std::string text(const std::string& name) const { return trim(value_of(variables_, name)); }
+  bool has(const std::string& name) const { return !text(name).empty(); }
+  std::string label(const std::string& name) const;
+
+  /// The place of the value among `choices`; the first is the default.
+  std::size_t choice(const std::string& name, const Strings& choices) const;
+
+  /// `valid` says what `parse` takes.
+  template <typename Parser>
+  auto parsed(const std::string& name, Parser parse, const std::string& valid) const {
+    const auto value = parse(text(name));
+    if (!value && has(name)) throw invalid_setting(label(name), text(name), valid);
+    return value.value_or(typename decltype(value)::value_type{});
+  }
+
+ private:
+  const Variables& variables_;
+  bool as_options_;
+};
+
+/// "--device-check" for CondaCUDA_DEVICE_CHECK; nothing for a setting with no option.
+std::string option_for_setting(const std::string& setting);
+/// "12.4", "12.4.1", "cuda-12.4", "12.x".
+std::optional<Version> parse_release(const std::string& text);
+/// "16G", "16 GiB", "16000MB"; a bare number is GiB.
+std::optional<std::uint64_t> parse_memory(const std::string& text);
+
+}  // namespace condacuda

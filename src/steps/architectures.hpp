@@ -1,0 +1,36 @@
+#pragma once
+
+#include "steps/gpus.hpp"
+
+namespace condacuda {
+
+struct ArchitectureQuery {
+  /// The user's list as typed, or nothing.
+  std::string list;
+  /// A package is for other machines than the one that builds it.
+  bool for_package = false;
+  /// The GPUs' architectures in an earlier configure of this build folder.
+  Strings earlier_native;
+};
+
+/// The code that nvcc is to make.
+struct DeviceCode {
+  /// Empty if no kernel is built, or under `own_flags`.
+  Architectures architectures;
+  /// The list is OFF: the project passes its own flags.
+  bool own_flags = false;
+  std::string reason;
+  /// What `native` stands for.
+  Strings native;
+  bool native_asked = false;
+  /// For a later configure on a machine without these GPUs.
+  Strings native_to_remember;
+
+  /// As CMAKE_CUDA_ARCHITECTURES spells it.
+  Strings names() const { return own_flags ? Strings{"OFF"} : architecture_names(architectures); }
+};
+
+Decision<DeviceCode> choose_architectures(const ArchitectureQuery& query, const Toolkit& toolkit,
+                                          const Gpus& gpus);
+
+}  // namespace condacuda

@@ -1,0 +1,48 @@
+#include "steps/build_folder.hpp"
+
+#include "steps/json.hpp"
+
+namespace condacuda {
+
+CONDACUDA_JSON_FIELDS(EarlierChoice, root, reason, binding, active_root, shell_hint)
+CONDACUDA_JSON_FIELDS(BuildState, choice, versions, host, cxx, native, own_include_path)
+
+std::string state_to_text(const BuildState& state) { return dump_json(state); }
+
+BuildState state_from_text(const std::string& text) {
+  if (text.empty()) return {};
+  try {
+    return parse_json(text).get<BuildState>();
+  } catch (const std::exception&) {
+    return {};
+  }
+}
+
+Findings check_build_folder(const BuildFolder& folder, const BuildState& now) {
+  const BuildState& earlier = folder.earlier;
+  if (earlier.choice.root.empty()) return {};
+  Strings changes;
+  // CMake would go on with the old nvcc whatever we said, so this cannot be ignored.
+  const bool other_toolkit = earlier.choice.root != now.choice.root;
+  if (other_toolkit) {
+    changes = {"it was configured with " + earlier.choice.root,
+               now.choice.reason + " now gives " + now.choice.root};
+  } else {
+    if (!now.host.empty() && !earlier.host.empty() && earlier.host != now.host)
+      changes.push_back("the host compiler was " + earlier.host + ", and is now " + now.host);
+    for (const auto& [name, version] : earlier.versions) {
+      const std::string current = value_of(now.versions, name);
+      if (!current.empty() && current != version && changes.size() < 3)
+        changes.push_back(name + " was " + version + ", and is now " + current);
+    }
+  }
+  if (changes.empty()) return {};
+  return {{Code::stale_build,
+           Severity::error,
+           "this build folder belongs to another CUDA toolchain\n" + join(changes, "\n") +
+               "\nthe fix forgets the cache, so add any other -D options that you gave",
+           {"configure afresh, or use another build folder", folder.fresh_command},
+           other_toolkit}};
+}
+
+}  // namespace condacuda

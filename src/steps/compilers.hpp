@@ -1,0 +1,53 @@
+#pragma once
+
+#include "steps/installation.hpp"
+#include "steps/shell.hpp"
+#include "steps/workspace.hpp"
+#include "toolkit/cuda_compiler.hpp"
+
+namespace condacuda {
+
+struct CompilerQuery {
+  /// The project's C++ compiler with any launcher and options; empty if it has none yet.
+  std::string cxx_command;
+  /// The definitions and options of the calling directory.
+  std::string directory_options;
+  bool builds_kernel = true;
+  /// The project has enabled CUDA, so nvcc's host compiler is settled.
+  bool cuda_is_enabled = false;
+  /// What we chose in this build folder's first configure.
+  std::string earlier_host;
+  std::string earlier_cxx;
+  /// The project's sources, which tell whether a fault matters; empty for a command.
+  std::string project;
+  Codes ignored;
+};
+
+struct Compilers {
+  Compiler cxx;
+  /// The user left the C++ compiler to us.
+  bool chose_cxx = false;
+  CudaCompiler cuda;
+  /// Why that is nvcc's host compiler; empty if no kernel is built, or if it was not accepted.
+  std::string host_reason;
+
+  /// The C compiler that goes with `cxx`; nothing if there is none, or the user's CC stands.
+  std::string c_compiler() const;
+};
+
+/// The compilers that are not ours to choose. Those that are stay empty.
+struct GivenCompilers {
+  Compiler cxx;
+  Compiler host;
+  std::string host_reason;
+};
+
+GivenCompilers given_compilers(const CompilerQuery& query, const Toolkit& toolkit,
+                               const Packages& packages, const BuildShell& shell,
+                               const Workspace& work);
+/// Fills in the others, and proves with a quick compile that nvcc works with its host compiler.
+Decision<Compilers> choose_compilers(const GivenCompilers& given, const CompilerQuery& query,
+                                     const Toolkit& toolkit, const Packages& packages,
+                                     const BuildShell& shell, const Workspace& work);
+
+}  // namespace condacuda

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "checks/devices.hpp"
+#include "device/local.hpp"
+#include "toolkit/discovery.hpp"
+
+namespace condacuda {
+
+enum class DeviceCheck : std::uint8_t { automatic, required, off };
+
+struct GpuQuery {
+  DeviceCheck check = DeviceCheck::automatic;
+  DeviceNeeds needs;
+  Strings launcher;
+  /// Saved `query --json` files.
+  Strings target_machines;
+  /// Tells one configure's calls from another's.
+  std::string configure_id;
+
+  bool required() const { return check == DeviceCheck::required; }
+};
+
+struct Gpus {
+  /// This machine or the launcher's nodes; no groups if the driver was left alone.
+  Machines present;
+  Machines targets;
+  /// An earlier configure of this build folder got the answer from the launcher.
+  bool reused = false;
+
+  bool can_run_kernel() const { return !present.capabilities().empty(); }
+  bool validated() const { return present.validated(); }
+  Machines all() const;
+};
+
+/// Starts on this machine's driver at once, so that other work can go on meanwhile.
+class GpuListing {
+ public:
+  GpuListing(const GpuQuery& query, const Surroundings& where);
+  /// Reads the target machines, and lists the GPUs here or behind the launcher.
+  Gpus finish(const std::string& work_folder);
+
+ private:
+  const GpuQuery& query_;
+  const Surroundings& where_;
+  std::optional<DriverQuestion> question_;
+};
+
+/// The same GPUs, with what the kernel's program did on each.
+Gpus run_kernel(Gpus gpus, const GpuQuery& query, const std::string& program,
+                const Variables& environment, const std::string& work_folder);
+
+Findings judge_gpus(const Gpus& gpus, const DeviceExpectation& expected);
+
+}  // namespace condacuda

@@ -1,0 +1,75 @@
+#include "steps/installation.hpp"
+
+#include "checks/packages.hpp"
+#include "conda/releases.hpp"
+#include "text/json.hpp"
+#include "toolkit/components.hpp"
+#include "toolkit/nvcc.hpp"
+
+namespace condacuda {
+namespace {
+
+// nvcc passes paths through a shell in double quotes, and the others part CMake lists, linker
+// options and run paths.
+Findings check_path(const std::string& path, std::string_view refused) {
+  const auto at = path.find_first_of(refused);
+  const bool is_utf8 = as_utf8(path) == path;
+  if (at == std::string::npos && is_utf8) return {};
+  return {
+      stopping({Code::unsupported_path,
+                Severity::error,
+                "CMake and nvcc cannot work under " + path + "\n" +
+                    (is_utf8 ? "it holds the character " + path.substr(at, 1) : "it is not UTF-8"),
+                {"use a folder whose real path has none of ; : , $ \" ` \\ < >", {}}})};
+}
+
+}  // namespace
+
+Findings check_paths(const Toolkit& toolkit, const std::string& work_folder) {
+  const Findings findings = check_path(toolkit.root, ";:,$\"`\\<>\n");
+  return findings.empty() ? check_path(work_folder, ";$\"`\\\n") : findings;
+}
+
+Decision<Packages> read_packages(const Toolkit& toolkit, const Strings& components,
+                                 const Variables& environment) {
+  Packages packages{PackageManager::detect(toolkit.is_conda() ? toolkit.root : "", environment),
+                    {}};
+  Findings findings;
+  Strings used;
+  for (const auto& name : components) used.push_back(package_family(component_kind(name).package));
+  for (const auto& prefix : toolkit.prefixes) {
+    const EnvironmentContents contents = inspect_environment(prefix);
+    if (prefix == packages.manager.prefix) packages.manager.channel = contents.channel();
+    PackageManager own = packages.manager;
+    own.prefix = prefix;
+    append(findings, check_packages(contents, toolkit.version.release(), used, own));
+    for (const auto& package : contents.all) {
+      if (is_toolkit_package(package.name) || is_companion(package.name))
+        packages.versions[package.name] = package.version;
+    }
+  }
+  return {packages, findings};
+}
+
+Decision<Toolkit> ask_nvcc(Toolkit toolkit, const ToolkitQuery& query, const Surroundings& where,
+                           const PackageManager& manager, const os::Cache& cache) {
+  if (toolkit.nvcc.empty() && query.needs_nvcc) throw Stop(nvcc_missing(toolkit, manager));
+  if (toolkit.nvcc.empty()) return {toolkit, {}};
+  const NvccFacts nvcc = describe_nvcc(toolkit.nvcc, where.environment, cache);
+  Findings findings;
+  if (toolkit.version.known() && toolkit.version.release() != nvcc.version.release()) {
+    findings.push_back({Code::mixed_toolkits,
+                        Severity::error,
+                        toolkit.title() + " mixes CUDA releases\nnvcc is " + nvcc.version.str() +
+                            ", but its headers or packages are " + toolkit.version.release().str(),
+                        {"install every part at one release; with pip, pin nvidia-cuda-nvcc, "
+                         "nvidia-cuda-crt, nvidia-nvvm and nvidia-cuda-runtime alike",
+                         {}}});
+  }
+  toolkit.version = nvcc.version;
+  toolkit.architectures = nvcc.architectures;
+  append(findings, check_release(toolkit, query, where));
+  return {toolkit, findings};
+}
+
+}  // namespace condacuda

@@ -1,0 +1,80 @@
+#include "steps/libraries.hpp"
+
+#include "checks/abi.hpp"
+#include "os/files.hpp"
+
+namespace condacuda {
+namespace {
+
+LinkTarget link_target(const LinkedProgram& program, const Binutils& tools) {
+  LinkTarget target{program.cxx, {}, {}};
+  if (!program.linking.cxx_runtime.empty()) target.compiler.libstdcxx = program.linking.cxx_runtime;
+  target.provides = tools.describe(target.compiler.libstdcxx).provides;
+  // Conda's activation passes this flag, which leaves glibc to the loader.
+  if (!contains(program.linker_flags, "--allow-shlib-undefined"))
+    target.provides.merge(tools.describe(program.cxx.libc).provides);
+  return target;
+}
+
+std::set<std::string> runtime_symbols(const Compiler& compiler, const Binutils& tools,
+                                      const Variables& environment, const os::Cache& cache) {
+  if (compiler.libstdcxx.empty() || compiler.libc.empty()) return {};
+  // Parts of libstdc++ come only as archives.
+  Strings files{compiler.libstdcxx, compiler.libc};
+  for (const std::string name :
+       {"libstdc++_nonshared.a", "libstdc++fs.a", "libstdc++exp.a", "libc_nonshared.a"})
+    files.push_back(
+        trim(cache.ask({compiler.path, "-print-file-name=" + name}, environment).output));
+  std::set<std::string> symbols;
+  for (const auto& file : files) {
+    if (os::is_file(file)) symbols.merge(tools.symbols(file).defined);
+  }
+  return symbols;
+}
+
+// The program's run path serves its libraries too, unless they have a RUNPATH. What the program
+// links itself is loaded by then, and that includes libstdc++.
+LoadResult load_in_program(const Binary& binary, const Strings& siblings, const Linking& linking,
+                           Variables environment) {
+  Strings folders = binary.weak_run_path ? Strings() : linking.full_run_path;
+  append(folders, split(value_of(environment, "LD_LIBRARY_PATH"), ":"));
+  for (const auto& other : siblings) add_unique(folders, os::parent(other));
+  environment["LD_LIBRARY_PATH"] = join(folders, ":");
+  LoadResult load = trace_loading(binary, environment);
+  auto& faults = load.version_faults;
+  faults.erase(std::remove_if(faults.begin(), faults.end(),
+                              [&](const VersionFault& fault) {
+                                return starts_with(os::file_name(fault.library), "libstdc++") &&
+                                       fault.user == os::file_name(binary.path);
+                              }),
+               faults.end());
+  return load;
+}
+
+}  // namespace
+
+Findings check_libraries(const Strings& files, const LinkedProgram& program,
+                         const Surroundings& where, const os::Cache& cache) {
+  const Binutils tools(where.environment, program.cxx.path, cache);
+  LinkTarget target = link_target(program, tools);
+  Findings findings;
+  for (const auto& file : files) {
+    const Binary binary = tools.describe(file);
+    if (!binary.unreadable.empty()) {
+      findings.push_back(unreadable_binary(binary));
+      continue;
+    }
+    if (binary.is_archive && target.symbols.empty())
+      target.symbols = runtime_symbols(target.compiler, tools, where.environment, cache);
+    const Findings linking = check_linking(binary, tools.symbols(file), target);
+    append(findings, linking);
+    append(findings, check_run_path(binary));
+    if (!linking.empty() || where.target.is_cross()) continue;
+    const LoadResult load = load_in_program(binary, files, program.linking, where.environment);
+    append(findings, check_loading(binary, load));
+    if (program.cuda) append(findings, audit(cuda_files_in(load), *program.cuda));
+  }
+  return findings;
+}
+
+}  // namespace condacuda

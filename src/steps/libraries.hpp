@@ -1,0 +1,21 @@
+#pragma once
+
+#include "checks/audit.hpp"
+#include "steps/linking.hpp"
+
+namespace condacuda {
+
+/// The program that prebuilt libraries are to go into.
+struct LinkedProgram {
+  Compiler cxx;
+  std::string linker_flags;
+  Linking linking;
+  /// Absent for a project that has not looked for CUDA.
+  std::optional<AuditScope> cuda;
+};
+
+/// Will these libraries link and load in that program?
+Findings check_libraries(const Strings& files, const LinkedProgram& program,
+                         const Surroundings& where, const os::Cache& cache);
+
+}  // namespace condacuda

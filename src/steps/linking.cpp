@@ -1,0 +1,75 @@
+#include "steps/linking.hpp"
+
+#include "host/binary.hpp"
+#include "os/files.hpp"
+#include "toolkit/cuda_home.hpp"
+#include "toolkit/origin.hpp"
+
+namespace condacuda {
+namespace {
+
+/// The libstdc++ beside a component's library, if the component needs it and the compiler's will
+/// not do.
+std::string runtime_for(const Component& component, const Binutils& tools,
+                        const SymbolVersions& linked) {
+  const std::string folder = os::parent(component.libraries.at(0));
+  std::string runtime = os::find_in({folder}, "libstdc++.so.6");
+  // cuDNN loads its other libraries later, when the program's libstdc++ is already in place.
+  for (const auto& path :
+       runtime.empty() ? Strings() : os::paths_in(folder, "lib" + component.name)) {
+    if (ends_with(path, ".so") && !unmet_versions(tools.describe(path).needs, linked).empty())
+      return runtime;
+  }
+  return {};
+}
+
+}  // namespace
+
+Strings Linking::libraries_of(const Component& component) const {
+  Strings libraries = component.libraries;
+  add_unique(libraries, value_of(component_runtimes, component.name));
+  return libraries;
+}
+
+Linking plan_linking(const LinkQuery& query, const Toolkit& toolkit, const Components& components,
+                     const Compilers& compilers, const Workspace& work) {
+  const Compiler& host = compilers.cuda.host;
+  const Binutils tools(compilers.cuda.environment, compilers.cxx.path, work.cache);
+  Linking linking;
+  const auto add_to_run_path = [&](const std::string& folder) {
+    if (!is_system_folder(folder)) add_unique(linking.run_path, folder);
+  };
+  for (const auto& folder : toolkit.library_dirs) add_to_run_path(folder);
+
+  // A program gets one libstdc++, so it must be the newest that any of its parts needs.
+  std::string runtime = compilers.cxx.libstdcxx;
+  if (host.libstdcxx != runtime &&
+      !unmet_versions(tools.describe(host.libstdcxx).provides, tools.describe(runtime).provides)
+           .empty()) {
+    runtime = linking.cxx_runtime = host.libstdcxx;
+  }
+  if (!toolkit.target.is_cross()) add_to_run_path(os::parent(runtime));
+
+  linking.full_run_path = linking.run_path;
+  HomeRecipe home{toolkit, host.path, {}, linking.cxx_runtime, {}};
+  for (const auto& component : components.found()) {
+    for (const auto& folder : component.run_path) add_unique(linking.full_run_path, folder);
+    if (component.name == "mpi") home.mpi_programs = os::parent(components.mpi_wrapper);
+    if (!is_companion(component.name)) continue;
+    const std::string needed = runtime_for(component, tools, tools.describe(runtime).provides);
+    if (!needed.empty()) home.cxx_runtime = linking.component_runtimes[component.name] = needed;
+    home.companions.push_back(component);
+  }
+  if (query.run_path != RunPath::off) home.run_path = linking.full_run_path;
+  if (query.needs_home && !toolkit.nvcc.empty())
+    linking.cuda_home = make_cuda_home(home, work.homes());
+  return linking;
+}
+
+Strings runtime_libraries(const Toolkit& toolkit, Runtime kind) {
+  const std::string archive = locate_library(toolkit, component_kind("cudart_static"));
+  if (kind == Runtime::archive && !archive.empty()) return {archive, "-ldl", "-lrt", "-lpthread"};
+  return {locate_library(toolkit, component_kind("cudart"))};
+}
+
+}  // namespace condacuda

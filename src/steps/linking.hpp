@@ -1,0 +1,39 @@
+#pragma once
+
+#include "steps/compilers.hpp"
+#include "steps/components.hpp"
+
+namespace condacuda {
+
+enum class RunPath : std::uint8_t { install, build, off };
+enum class Runtime : std::uint8_t { archive, shared };
+
+struct LinkQuery {
+  RunPath run_path = RunPath::install;
+  /// CMAKE_CUDA_RUNTIME_LIBRARY.
+  Runtime runtime = Runtime::archive;
+  /// A build that knows nothing of us expects a classic CUDA_HOME.
+  bool needs_home = false;
+};
+
+struct Linking {
+  /// What any CUDA program needs on its run path.
+  Strings run_path;
+  /// That, then the folders of the components.
+  Strings full_run_path;
+  /// A libstdc++ to link in place of the C++ compiler's, if any.
+  std::string cxx_runtime;
+  /// The same for each component that needs one, by its name.
+  Variables component_runtimes;
+  std::string cuda_home;
+
+  Strings libraries_of(const Component& component) const;
+};
+
+Linking plan_linking(const LinkQuery& query, const Toolkit& toolkit, const Components& components,
+                     const Compilers& compilers, const Workspace& work);
+
+/// The toolkit's runtime library of this kind, and what it needs.
+Strings runtime_libraries(const Toolkit& toolkit, Runtime kind);
+
+}  // namespace condacuda

@@ -1,0 +1,69 @@
+#include "toolkit/origin.hpp"
+
+#include "os/files.hpp"
+
+namespace condacuda {
+namespace {
+
+/// The real folder that `path` is, or lies in.
+std::string place_of(const std::string& path) {
+  return os::real_path(os::is_folder(path) ? path : os::parent(path));
+}
+
+bool owns(const Toolkit& toolkit, const std::string& path) {
+  // Not all that is under the root: conda's base holds other environments, and /usr holds
+  // /usr/local.
+  Strings folders;
+  for (const char* name :
+       {"/bin", "/nvvm", "/targets", "/lib/nvidia-cuda-toolkit", "/pkgs/cuda-toolkit"})
+    folders.push_back(toolkit.root + name);
+  append(folders, toolkit.include_dirs);
+  append(folders, toolkit.library_dirs);
+  for (const auto& companion : toolkit.companion_dirs)
+    append(folders, {companion + "/include", companion + "/lib"});
+  // The file itself may be a link into a package cache or store, so its folder counts too.
+  const std::string real = os::real_path(path);
+  const std::string place = place_of(path);
+  return any_in(folders, [&](const std::string& folder) {
+    const std::string own = folder + "/" + os::file_name(path);
+    return os::is_under(real, folder) || os::is_under(place, folder) ||
+           (os::is_file(own) && os::real_path(own) == real);
+  });
+}
+
+bool holds_other_cuda(const std::string& folder, const Toolkit& toolkit) {
+  Strings marks{"cuda_runtime.h",  "cublas_v2.h",     "libcudart.so",       "libcudart.so.11.0",
+                "libcudart.so.12", "libcudart.so.13", "libcudart_static.a", "libcublas.so"};
+  if (is_one_of(os::file_name(folder), {"stubs", "cccl"}))
+    append(marks, {"../libcudart_static.a", "../cccl/nv/target"});
+  return any_in(marks, [&](const std::string& mark) {
+    const std::string file = folder + "/" + mark;
+    return os::exists(file) && !owns(toolkit, file);
+  });
+}
+
+}  // namespace
+
+Origin origin_of(const std::string& path, const Toolkit& toolkit) {
+  if (owns(toolkit, path)) return Origin::toolkit;
+  const std::string place = place_of(path);
+  if (is_system_folder(place)) return Origin::system;
+  if (contains(place, "-packages/nvidia/")) return Origin::wheel;
+  return holds_other_cuda(place, toolkit) ? Origin::other_toolkit : Origin::unrelated;
+}
+
+bool is_foreign_folder(const std::string& folder, const Toolkit& toolkit) {
+  if (!starts_with(folder, "/") || !os::is_folder(folder)) return false;
+  const Origin origin = origin_of(folder, toolkit);
+  return origin == Origin::other_toolkit ||
+         (origin == Origin::wheel && holds_other_cuda(folder, toolkit));
+}
+
+bool is_system_folder(const std::string& folder) {
+  const std::string name = os::file_name(folder);
+  const std::string plain = contains(name, "-linux-gnu") ? os::parent(folder) : folder;
+  return is_one_of(plain, {"/usr/include", "/usr/local/include", "/lib", "/lib64", "/usr/lib",
+                           "/usr/lib64", "/usr/local/lib"});
+}
+
+}  // namespace condacuda
