@@ -20,8 +20,8 @@ requirements:
     - cmake >=3.22
     - ninja
   host:
-    - cxxopts
-    - nlohmann_json
+    - cxxopts >=3.1,<4
+    - nlohmann_json >=3.10,<4
   # The probe links its C++ runtime statically, and uses only the headers of these two.
   ignore_run_exports:
     by_name: [libstdcxx, libgcc, cxxopts, nlohmann_json]

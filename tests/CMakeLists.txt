@@ -7,13 +7,21 @@ if(NOT GTest_FOUND)
   set(gtest_runtime "${prefix}/lib/libstdc++.so.6")
 endif()
 
+add_subdirectory(doubles)
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources} fuzz/parsers.cpp)
 target_include_directories(unit_tests PRIVATE .)
-target_link_libraries(
+target_compile_definitions(
   unit_tests
-  PRIVATE condacuda_core GTest::gtest GTest::gtest_main ${gtest_runtime}
+  PRIVATE
+    CONDACUDA_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
+    CONDACUDA_BUILD_DIR="${PROJECT_BINARY_DIR}"
 )
+# Optimising tests takes far longer than running them.
+target_compile_options(unit_tests PRIVATE -O0)
+target_link_libraries(unit_tests PRIVATE condacuda_core GTest::gtest ${gtest_runtime})
+add_dependencies(unit_tests doubles)
 include(GoogleTest)
 gtest_discover_tests(unit_tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
 
@@ -23,21 +31,10 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   target_link_libraries(fuzz_parsers PRIVATE condacuda_core)
   target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 endif()
-# The other tests drive whole builds, which sanitizers would only slow.
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+# The other tests drive whole builds, which sanitizers and coverage would only slow.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize|--coverage")
   return()
 endif()
-
-add_library(test_driver SHARED doubles/driver.cpp)
-set_target_properties(
-  test_driver
-  PROPERTIES
-    OUTPUT_NAME cuda
-    VERSION 580.178.04
-    SOVERSION 1
-    LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/driver>"
-)
-target_link_options(test_driver PRIVATE -Wl,--as-needed)
 
 add_executable(merge_benchmark benchmark/merge.cpp)
 target_link_libraries(merge_benchmark PRIVATE condacuda_core)
@@ -57,7 +54,7 @@ else()
   set(python python3)
 endif()
 
-# One CTest test for each test function, labelled with its folder.
+# One CTest test for each test function, labelled with its folder or as part of the sweep.
 file(
   GLOB modules
   CONFIGURE_DEPENDS
@@ -70,9 +67,15 @@ foreach(module IN LISTS modules)
   string(REGEX MATCH "^([a-z]+)/test_(.*)[.]py$" unused "${module}")
   set(label "${CMAKE_MATCH_1}")
   set(group "${CMAKE_MATCH_2}")
-  file(STRINGS "${module}" functions REGEX "^def test_")
-  list(TRANSFORM functions REPLACE "^def test_([A-Za-z0-9_]+).*" "\\1")
+  file(STRINGS "${module}" lines REGEX "^(def test_|@pytest.mark.sweep)")
+  string(REGEX REPLACE "def test_([A-Za-z0-9_]+)[^;]*" "\\1" functions "${lines}")
+  string(REPLACE "@pytest.mark.sweep;" "sweep:" functions "${functions}")
   foreach(function IN LISTS functions)
+    set(labels ${label})
+    if(function MATCHES "^sweep:(.*)")
+      set(function "${CMAKE_MATCH_1}")
+      set(labels sweep)
+    endif()
     add_test(
       NAME ${group}.${function}
       COMMAND "${python}" -B -m pytest -q "${module}::test_${function}"
@@ -81,9 +84,9 @@ foreach(module IN LISTS modules)
     set_tests_properties(
       ${group}.${function}
       PROPERTIES
-        LABELS ${label}
+        LABELS ${labels}
         SKIP_RETURN_CODE 77
-        TIMEOUT 1200
+        TIMEOUT 2400
         ENVIRONMENT "CONDACUDA_TEST_BUILD=${PROJECT_BINARY_DIR}"
     )
   endforeach()

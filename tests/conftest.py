@@ -1,7 +1,7 @@
 import pytest
 
 pytest.register_assert_rewrite("harness")
-from harness import Shell  # noqa: E402
+from harness import Shell, swept  # noqa: E402
 
 
 @pytest.fixture
@@ -9,17 +9,20 @@ def sh(tmp_path):
     return Shell(tmp_path)
 
 
-@pytest.fixture(params=["package", "toolchain"])
-def way(request, sh):
-    """A shell whose projects use find_package, then one whose projects know nothing of us."""
-    sh.toolchain = request.param == "toolchain"
-    return sh
+def entering_by(*ways):
+    @pytest.fixture(params=ways)
+    def shell(request, sh):
+        sh.toolchain = request.param == "toolchain"
+        return sh
+
+    return shell
 
 
-@pytest.fixture
-def default_standard(sh):
-    """For tests of whether a compiler fits, since misfits show in C++17's headers."""
-    sh.set(CUDAFLAGS=None)
+# Shells whose projects call find_package, or know nothing of us and get the toolchain file.
+# The sweep takes each test both ways.
+way = entering_by(*swept(["package"], ["toolchain"]))
+foreign_way = entering_by(*swept(["toolchain"], ["package"]))
+both_ways = entering_by("package", "toolchain")
 
 
 def pytest_sessionfinish(session, exitstatus):

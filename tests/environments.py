@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -24,6 +25,9 @@ RECIPES = {
     "no-compiler": "cuda-version=12.4 cuda-nvcc-impl",
     "cudatoolkit": "cudatoolkit=11.8",
     "wrapper": "nvcc_linux-64=11.8",
+    "aarch64": "cuda-version=12.9 cuda-nvcc_linux-aarch64 gxx_linux-aarch64",
+    "oldest-headers": "cxxopts=3.1 nlohmann_json=3.10.2",
+    "newest-headers": "cxxopts<4 nlohmann_json<4",
     "mpich": "mpich",
     "ucx13": "cuda-version=13 openmpi ucx",
     "nccl13": "cuda-version=13 nccl",
@@ -91,7 +95,7 @@ def replace(path, text):
 
 
 def target(prefix):
-    return next((prefix / "targets").iterdir())
+    return next((prefix / "targets").glob(f"{platform.machine()}-*"), prefix / "targets/sbsa-linux")
 
 
 def gxx(prefix):

@@ -10,7 +10,6 @@ import sys
 import time
 from pathlib import Path
 
-import jsonschema
 from environments import BUILD, PACKAGES, SOURCE, TOOL, E, system_toolkit
 
 PROBE = BUILD / "bin/condacuda"
@@ -19,9 +18,17 @@ DRIVER = BUILD / "driver"
 SCHEMA = SOURCE / "docs/report.schema.json"
 FIND = "find_package(CondaCUDA REQUIRED)"
 USUAL_CMAKE = os.environ.get("CONDACUDA_TEST_CMAKE", "4.4")
+SWEEP = bool(os.environ.get("CONDACUDA_TEST_SWEEP"))
+
+
+def swept(usual, more):
+    """The cases of a test: those of every run, and those that the `sweep` preset adds."""
+    return [*usual, *more] if SWEEP else usual
 
 
 def checked_report(text):
+    import jsonschema  # Slow to load, and many tests read no report.
+
     report = json.loads(text)
     jsonschema.validate(report, json.loads(SCHEMA.read_text()))
     return report
@@ -65,6 +72,7 @@ class Shell:
         self.home.mkdir()
         self.toolchain = False
         self.cmake = None
+        self.shared_runtime = False
         self.system = system_toolkit()
         # Only ninja and make are wanted from the tests' own environment, so it comes last.
         path = [
@@ -85,9 +93,6 @@ class Shell:
             CONDACUDA_CACHE_DIR=str(BUILD / "cache"),
             CONDA_PKGS_DIRS=PACKAGES,
             CMAKE_GENERATOR="Ninja",
-            CUDAARCHS="80",
-            # A third of nvcc's time goes on the headers that C++17 adds.
-            CUDAFLAGS="-std=c++14",
         )
 
     def set(self, **variables):
@@ -96,6 +101,10 @@ class Shell:
             self.env.pop(name, None)
             if value is not None:
                 self.env[name] = str(value)
+
+    def hurry(self):
+        """One architecture and C++14, for a test that builds many times and looks at neither."""
+        self.set(CUDAARCHS="80", CUDAFLAGS="-std=c++14")
 
     def start(self, *command, cwd=None, **options):
         folder = str(cwd or self.tmp)
@@ -143,6 +152,7 @@ class Shell:
     def fake_gpu(self, description=""):
         """The test driver; see doubles/driver.cpp. It can stand in only for a shared runtime."""
         shared = " -cudart=shared"
+        self.shared_runtime = True
         self.set(
             LD_PRELOAD=DRIVER / "libcuda.so.1",
             TEST_GPU=description,
@@ -163,7 +173,8 @@ class Shell:
             languages = languages or ("CXX CUDA" if cuda else "CXX")
             find, link = (
                 "find_package(CUDAToolkit REQUIRED)",
-                "CUDA::cudart " + link.replace("CondaCUDA::", "CUDA::"),
+                ("CUDA::cudart " if self.shared_runtime else "CUDA::cudart_static ")
+                + link.replace("CondaCUDA::", "CUDA::"),
             )
         else:
             link += " CondaCUDA::CUDA"
@@ -171,7 +182,7 @@ class Shell:
             "CMakeLists.txt",
             f"""cmake_minimum_required(VERSION 3.22)
 project(witness LANGUAGES {languages or "CXX"})
-set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+{"set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)" if self.shared_runtime else ""}
 {"" if cuda else "set(CondaCUDA_ENABLE_LANGUAGE OFF)"}
 {find}
 add_executable(app main.cpp {"kernel.cu" if cuda else ""})

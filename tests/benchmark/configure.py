@@ -1,7 +1,8 @@
 """Times CondaCUDA against stock CMake. It measures, and asserts no speed.
 
-cmake --workflow --preset test
-build/test/conda/python/bin/python tests/benchmark/configure.py
+cmake --workflow --preset test && cmake --workflow --preset release
+CONDACUDA_TEST_ENVIRONMENTS=build/test/conda CONDACUDA_TEST_BUILD=build/release \\
+    build/test/conda/python/bin/python tests/benchmark/configure.py
 """
 
 import json

@@ -2,9 +2,7 @@
 
 import pytest
 from environments import E, gxx, target
-from harness import codes, shows
-
-pytestmark = pytest.mark.usefixtures("default_standard")
+from harness import codes, shows, swept
 
 STRUCT = "#include <string>\nstruct Job { std::string name; int size; };\nint size_of(const Job& job) { return job.size + job.name.size(); }\n"
 NEW_CALLS = '#include <iostream>\nvoid greet() { std::cout << "hello"; }\n'
@@ -20,7 +18,7 @@ def library(sh, name, text, *flags, compiler="g++"):
     return path
 
 
-@pytest.mark.parametrize("name", ["libold.so", "libold.a"])
+@pytest.mark.parametrize("name", swept(["libold.so"], ["libold.a"]))
 def test_old_string_abi(sh, name):
     path = library(sh, name, STRUCT, "-D_GLIBCXX_USE_CXX11_ABI=0")
     sh.project(
@@ -82,6 +80,7 @@ def test_libstdcxx_too_old(sh, name):
     assert codes(sh.json("doctor", "--env", E("13.2"), "--libraries", path)) == []
 
 
+@pytest.mark.sweep
 def test_system_library_against_condas_sysroot(sh):
     if "arc4random" not in sh.run("sh", "-c", "nm -D $(g++ -print-file-name=libc.so.6)"):
         pytest.skip("the system's glibc is no newer than conda's sysroot")

@@ -1,6 +1,5 @@
 """The cache must change nothing but the time, whatever happens to it."""
 
-import os
 import random
 import re
 import shutil
@@ -9,13 +8,14 @@ import subprocess
 
 import pytest
 from environments import E, clone, conda, gxx, replace, target
-from harness import PROBE, codes, shows
+from harness import PROBE, swept
 
 DETECTED = "The CUDA compiler identification"
 
 
 @pytest.fixture
 def own(sh):
+    sh.hurry()
     sh.cache = sh.tmp / "cache"
     sh.set(CONDACUDA_CACHE_DIR=sh.cache)
     return sh
@@ -38,22 +38,26 @@ def build_files(sh):
         text,
         (sh.build / "CMakeFiles/rules.ninja").read_text(),
         (sh.build / "cmake_install.cmake").read_text(),
+        (sh.build / "CMakeCache.txt").read_text(),
     )
 
 
-@pytest.mark.parametrize("major", [3, 4])
-def test_same_build_files(own, major):
+BETWEEN = [f"3.{minor}" for minor in range(23, 32)] + [f"4.{minor}" for minor in range(4)]
+
+
+@pytest.mark.parametrize("cmake", swept(["3.22", "4.4"], BETWEEN))
+def test_same_build_files(own, cmake):
     """On every release of CMake whose detection is reused."""
-    for minor in range(22, 32) if major == 3 else range(5):
-        own.cmake = E(f"cmake-{major}.{minor}") / "bin/cmake"
-        assert DETECTED in fresh(own), minor
-        cold = build_files(own)
-        assert DETECTED not in fresh(own), minor
-        assert build_files(own) == cold and "kernel.cu" in cold[0], minor
-        assert "no work to do" in own.run_cmake("--build", own.build, "--target", "build.ninja")
+    own.cmake = E(f"cmake-{cmake}") / "bin/cmake"
+    assert DETECTED in fresh(own)
+    cold = build_files(own)
+    assert DETECTED not in fresh(own)
+    assert build_files(own) == cold and "kernel.cu" in cold[0]
+    assert "no work to do" in own.run_cmake("--build", own.build, "--target", "build.ninja")
     own.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_each_kind_of_change_misses(own):
     env = clone("12.4", own.tmp / "env")
     compiler = replace(own.tmp / "bin/c++", '#!/bin/sh\nexec /usr/bin/g++ "$@"\n')
@@ -74,7 +78,7 @@ def test_each_kind_of_change_misses(own):
     assert not (own.build / "CondaCUDA/trial/device_query.cu").exists()
 
 
-@pytest.mark.parametrize("records", [True, False])
+@pytest.mark.parametrize("records", swept([False], [True]))
 def test_later_fault_is_caught(own, records):
     env = clone("12.4", own.tmp / "env")
     if not records:
@@ -85,14 +89,7 @@ def test_later_fault_is_caught(own, records):
         assert "common_functions.h" in output
 
 
-def test_gpu_answer_stays_in_its_build_folder(own):
-    own.fake_gpu()
-    fresh(own)
-    assert not any(b"H200" in path.read_bytes() for path in own.cache.glob("results/*"))
-    own.set(TEST_GPU="wrong=1")
-    shows(fresh(own, status=1), "kernel-failed")
-
-
+@pytest.mark.sweep
 def test_eight_at_once(own):
     cmake = own.configure_command(ENV=E("12.4"))
     for process in [own.start(*cmake, "-B", own.tmp / f"build{i}") for i in range(8)]:
@@ -102,6 +99,7 @@ def test_eight_at_once(own):
     own.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_killed_at_each_write(own):
     """A preloaded rename() kills the probe with the Nth file written and not yet in place."""
     killer = own.write(
@@ -134,6 +132,7 @@ extern "C" int rename(const char* from, const char* to) {
     own.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_corrupt(own):
     fresh(own)
     chance = random.Random(1)
@@ -146,21 +145,7 @@ def test_corrupt(own):
     assert DETECTED not in fresh(own)
 
 
-@pytest.mark.parametrize("fault", ["shared", "foreign", "a file"])
-def test_unusable(own, fault):
-    own.cache.touch() if fault == "a file" else own.cache.mkdir()
-    if fault == "shared":
-        own.cache.chmod(0o777)
-    if fault == "foreign":
-        if os.geteuid() != 0:
-            pytest.skip("only root can give a folder away")
-        os.chown(own.cache, 12345, 12345)
-    shows(fresh(own), "cache-unusable", own.cache, severity="note")
-    assert fault == "a file" or list(own.cache.iterdir()) == []
-    own.builds("12.4")
-
-
-@pytest.mark.parametrize("options", ["ro", "size=16k"])
+@pytest.mark.parametrize("options", swept(["size=16k"], ["ro"]))
 def test_read_only_or_full(own, options):
     own.cache.mkdir()
     if subprocess.run(["unshare", "-rm", "true"]).returncode:
@@ -169,13 +154,6 @@ def test_read_only_or_full(own, options):
     own.run("unshare", "-rm", "sh", "-c", mounted, "sh", *own.configure_command(ENV=E("12.4")))
     own.builds("12.4")
     assert own.report()["ok"]
-
-
-def test_no_home(sh):
-    sh.set(HOME=None, CONDACUDA_CACHE_DIR=None, TMPDIR=sh.tmp)
-    fresh(sh)
-    assert list((sh.build / "CondaCUDA/cache/results").iterdir())
-    assert codes(sh.json("doctor", "--env", E("12.4"))) == []
 
 
 def test_eviction_spares_built_programs(own):

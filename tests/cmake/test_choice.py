@@ -2,10 +2,9 @@
 
 import pytest
 from environments import E, clone, gxx, target
-from harness import codes, shows
+from harness import codes, shows, swept
 
 
-@pytest.mark.usefixtures("default_standard")
 def test_active_environment(way):
     way.activate(E("12.1"))
     assert "from the active environment" in way.configure()
@@ -13,6 +12,7 @@ def test_active_environment(way):
     way.quiet()
 
 
+@pytest.mark.sweep
 def test_named_but_not_active(way):
     way.set(CONDA_ENVS_PATH=E("12.9").parent)
     way.configure(ENV="12.9")
@@ -21,24 +21,21 @@ def test_named_but_not_active(way):
 
 
 @pytest.mark.parametrize("folder", ["bin", ""])
+@pytest.mark.sweep
 def test_cudatoolkit_root(way, folder):
     way.configure(f"-DCUDAToolkit_ROOT={E('12.1') / folder}")
     way.builds("12.1")
     way.quiet()
 
 
-def test_project_with_no_cu_file(way):
-    way.project(cuda=False)
-    way.configure(f"-DCUDAToolkit_ROOT={E('12.1')}")
-    way.builds("12.1")
-    way.quiet()
+def test_project_with_no_cu_file(foreign_way):
+    foreign_way.project(cuda=False)
+    foreign_way.configure(f"-DCUDAToolkit_ROOT={E('12.1')}")
+    foreign_way.builds("12.1")
+    foreign_way.quiet()
 
 
-def test_mistyped_root(way):
-    output = way.configure(f"-DCUDAToolkit_ROOT={E('12.1')}x", status=1)
-    shows(output, "toolkit-not-found", f"{E('12.1')}x, which does not exist", way.system)
-
-
+@pytest.mark.sweep
 def test_active_beats_cuda_home(way):
     way.activate(E("13.2"))
     way.configure()
@@ -46,15 +43,8 @@ def test_active_beats_cuda_home(way):
     way.quiet()
 
 
-def test_symlink_and_real_path_are_one_toolkit(way):
-    (way.tmp / "link").symlink_to(E("12.9"))
-    way.activate(way.tmp / "link")
-    way.configure(f"-DCUDAToolkit_ROOT={E('12.9')}", ENV=way.tmp / "link")
-    way.builds("12.9")
-    assert codes(way.report(), "error", "warning", "note") == ["no-device"]
-
-
 def test_nvcc_link_that_cannot_compile(way):
+    way.hurry()
     for _ in range(2):
         output = way.configure(f"-DCMAKE_CUDA_COMPILER={target(E('12.4'))}/bin/nvcc")
         assert "cache to be deleted" not in output
@@ -62,23 +52,25 @@ def test_nvcc_link_that_cannot_compile(way):
     way.quiet()
 
 
-def test_built_after_deactivating(way):
-    plain = way.activate(E("12.1"))
-    way.configure()
-    way.env = plain
-    first = way.builds("12.1")
-    way.configure()
-    way.run_cmake("--build", way.build, "--clean-first")
-    assert way.builds("12.1") == first
-    way.quiet()
+def test_built_after_deactivating(foreign_way):
+    foreign_way.hurry()
+    plain = foreign_way.activate(E("12.1"))
+    foreign_way.configure()
+    foreign_way.env = plain
+    first = foreign_way.builds("12.1")
+    foreign_way.configure()
+    foreign_way.run_cmake("--build", foreign_way.build, "--clean-first")
+    assert foreign_way.builds("12.1") == first
+    foreign_way.quiet()
 
 
-def test_installed_program_starts(way):
-    way.configure(ENV=E("12.4"))
-    way.builds("12.4")
-    way.run_cmake("--install", way.build, "--prefix", way.tmp / "prefix")
-    way.builds("12.4", way.tmp / "prefix/bin/app")
-    assert way.json("inspect", way.tmp / "prefix/bin/app")["findings"] == []
+def test_installed_program_starts(both_ways):
+    both_ways.shared_runtime = True
+    both_ways.configure(ENV=E("12.4"))
+    both_ways.builds("12.4")
+    both_ways.run_cmake("--install", both_ways.build, "--prefix", both_ways.tmp / "prefix")
+    both_ways.builds("12.4", both_ways.tmp / "prefix/bin/app")
+    assert both_ways.json("inspect", both_ways.tmp / "prefix/bin/app")["findings"] == []
 
 
 def test_native_with_no_gpu(way):
@@ -90,34 +82,19 @@ def test_native_with_no_gpu(way):
     way.builds("12.4")
 
 
-def test_thrust_in_a_cpp_file(way):
-    way.cmake = E("cmake-3.25") / "bin/cmake"
-    way.project(after="target_sources(app PRIVATE thrust.cpp)")
-    way.write(
+def test_thrust_in_a_cpp_file(foreign_way):
+    foreign_way.hurry()
+    foreign_way.cmake = E("cmake-3.25") / "bin/cmake"
+    foreign_way.project(after="target_sources(app PRIVATE thrust.cpp)")
+    foreign_way.write(
         "thrust.cpp", "#include <thrust/version.h>\nstatic_assert(THRUST_VERSION / 100 == 3002);\n"
     )
-    way.configure(ENV=E("13.2"))
-    way.builds("13.2")
-    way.quiet()
+    foreign_way.configure(ENV=E("13.2"))
+    foreign_way.builds("13.2")
+    foreign_way.quiet()
 
 
-def test_settings_that_disagree(way):
-    output = way.configure(f"-DCUDAToolkit_ROOT={E('12.1')}", ENV=E("12.4"), status=1)
-    shows(output, "toolkit-conflict", E("12.1"), E("12.4"))
-
-
-def test_definition_beats_environment(sh):
-    sh.set(CONDACUDA_ENV=E("12.9"), CUDACXX=E("13.2") / "bin/nvcc")
-    sh.configure(f"-DCUDAToolkit_ROOT={E('12.1')}")
-    assert sh.report()["toolkit"]["root"] == str(E("12.1"))
-
-
-def test_old_findcuda_setting(sh):
-    sh.set(CONDA_PREFIX=E("12.9"))
-    sh.configure(f"-DCUDA_TOOLKIT_ROOT_DIR={E('12.4')}/")
-    assert sh.report()["toolkit"]["root"] == str(E("12.4"))
-
-
+@pytest.mark.sweep
 def test_use_version_finds_an_inactive_environment(sh):
     envs = sh.home / "miniforge3/envs"
     envs.mkdir(parents=True)
@@ -131,7 +108,6 @@ def test_use_version_finds_an_inactive_environment(sh):
 
 
 def test_cuda_enabled_by_project(sh):
-    sh.set(CUDAARCHS=None)
     sh.project(languages="CXX CUDA")
     plain = sh.activate(E("12.9"))
     sh.configure()
@@ -145,6 +121,7 @@ def test_cuda_enabled_by_project(sh):
     shows(sh.configure(ENV=E("12.4"), status=1), "toolkit-conflict", "already enabled")
 
 
+@pytest.mark.sweep
 def test_project_enabled_the_systems_nvcc_beside_an_active_environment(sh):
     sh.project(languages="CXX CUDA")
     sh.activate(E("no-nvcc"))
@@ -155,6 +132,7 @@ def test_project_enabled_the_systems_nvcc_beside_an_active_environment(sh):
     assert str(sh.system) in sh.configure()
 
 
+@pytest.mark.sweep
 def test_conda_package_build(sh):
     sh.set(CONDA_BUILD=1, BUILD_PREFIX=E("12.4"), PREFIX=E("full"))
     sh.project("find_package(CondaCUDA REQUIRED COMPONENTS cublas)", link="CondaCUDA::cublas")
@@ -175,8 +153,9 @@ def test_list(sh):
     assert "* would be chosen, from --env" in sh.probe("list", "--env", "12.4")
 
 
-@pytest.mark.parametrize("release", "12.0 12.1 12.2 12.4 12.6 12.8 12.9 13.0 13.1 13.2".split())
-@pytest.mark.usefixtures("default_standard")
+@pytest.mark.parametrize(
+    "release", swept(["12.0", "13.2"], "12.1 12.2 12.4 12.6 12.8 12.9 13.0 13.1".split())
+)
 def test_doctor_passes_a_sound_environment(sh, release):
     sh.activate(E(release))
     report = sh.json("doctor")

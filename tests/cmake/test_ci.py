@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 from environments import SOURCE, E
+from harness import swept
 
 TESTS = """enable_testing()
 foreach(name a b c d)
@@ -13,8 +14,9 @@ condacuda_add_gpu_test(NAME pair COMMAND printenv CUDA_VISIBLE_DEVICES GPUS 2)
 condacuda_add_gpu_test(NAME three COMMAND app GPUS 3)"""
 
 
-@pytest.mark.parametrize("cmake", ["3.22", "4.4"])
+@pytest.mark.parametrize("cmake", swept(["3.22"], ["4.4"]))
 def test_gpu_tests(sh, cmake):
+    sh.shared_runtime = True
     sh.cmake = E(f"cmake-{cmake}") / "bin/cmake"
     options = ["-j8", "-V", "-L", "gpu"]
     sh.project(after=TESTS)

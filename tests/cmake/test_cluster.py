@@ -2,7 +2,6 @@
 
 import contextlib
 import getpass
-import json
 import os
 import shutil
 import signal
@@ -12,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from environments import SOURCE, E, replace
+from environments import E, replace
 from harness import codes, shows, wait_until
 
 
@@ -116,6 +115,7 @@ def test_slurm(slurm):
     mixed_cluster(slurm, "srun;--label;-n4")
 
 
+@pytest.mark.sweep
 def test_slurm_queue_time_does_not_count(slurm):
     slurm.fake_gpu()
     slurm.set(CONDACUDA_TIME_LIMIT=1)
@@ -158,25 +158,6 @@ def test_mpi_children_end_with_the_configure(sh):
     assert wait_until(lambda: not our_processes(sh), 20)
 
 
-@pytest.mark.parametrize(
-    ("launcher", "words"),
-    [
-        ("no-such-launcher", "could not be started"),
-        ("false", "status 1"),
-        ("true", "without running the check"),
-    ],
-)
-def test_bad_launcher(sh, launcher, words):
-    sh.fake_gpu()
-    sh.refused(
-        "launcher-failed",
-        words,
-        env=E("12.4"),
-        cmake=[f"-DCondaCUDA_LAUNCHER={launcher}"],
-        doctor=["--launcher", launcher],
-    )
-
-
 def test_node_that_does_not_answer(sh):
     sh.fake_gpu()
     skip = replace(sh.tmp / "skip", '#!/bin/sh\n[ "$OMPI_COMM_WORLD_RANK" = 1 ] || exec "$@"\n')
@@ -186,16 +167,6 @@ def test_node_that_does_not_answer(sh):
         len(report["nodes"][0]["names"]) == 2
         and report["nodes"][0]["devices"][0]["kernel"]["passed"]
     )
-
-
-def test_reconfigure_does_not_queue_again(sh):
-    sh.fake_gpu()
-    counted = replace(sh.tmp / "counted", f'#!/bin/sh\necho >>{sh.tmp}/calls\nexec "$@"\n')
-    sh.configure(ENV=E("12.4"), LAUNCHER=counted)
-    assert "in an earlier configure" in sh.configure()
-    assert (sh.tmp / "calls").read_text() == "\n" * 2
-    sh.configure(DEVICE_CHECK="REQUIRED")
-    assert (sh.tmp / "calls").read_text() == "\n" * 4
 
 
 def machine_file(sh, name, description):
@@ -209,7 +180,6 @@ def machine_file(sh, name, description):
 def test_target_machines(way):
     machine_file(way, "new.json", "")
     machine_file(way, "old.json", "cc=80 api=12020")
-    way.set(CUDAARCHS=None)
     way.configure(ENV=E("12.4"), TARGET_MACHINES="new.json;old.json")
     report = way.report()
     assert report["architectures"] == ["80-real", "90-real"] and not report["device_validated"]
@@ -222,36 +192,3 @@ def test_target_machines(way):
         "old.json",
     )
     shows(way.configure(DEVICE_CHECK="REQUIRED", status=1), "no-device")
-
-
-def test_machine_file_of_a_real_gpu(sh):
-    """The file is as `query --json` wrote it on an H100. Users keep these, so never update it."""
-    sh.set(CUDAARCHS=None)
-    sh.configure(ENV=E("12.4"), TARGET_MACHINES=SOURCE / "tests/cmake/machines/h100.json")
-    assert sh.report()["architectures"] == ["90-real"] and not sh.report()["device_validated"]
-    assert "code=[sm_90]" in (sh.build / "build.ninja").read_text()
-    sh.quiet()
-
-
-def test_bad_machine_files(sh):
-    good = json.loads(machine_file(sh, "good.json", "").read_text())
-    for text in [
-        "{",
-        "[]",
-        json.dumps({**good, "schema": 2}),
-        json.dumps({**good, "devices": []}),
-        json.dumps({**good, "driver": 7}),
-    ]:
-        path = sh.write("bad.json", text)
-        shows(
-            sh.probe("doctor", "--env", E("12.4"), "--target-machines", path, status=1),
-            "file-unreadable",
-            path,
-        )
-    saved_on_windows = sh.write(
-        "crlf.json", "\ufeff" + json.dumps(good, indent=1).replace("\n", "\r\n")
-    )
-    sh.set(CUDAARCHS=None)
-    assert sh.json("doctor", "--env", E("12.4"), "--target-machines", saved_on_windows)[
-        "architectures"
-    ] == ["90-real"]

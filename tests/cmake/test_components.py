@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from environments import E, clone, conda, replace
 from harness import codes, shows
 
@@ -15,20 +16,21 @@ def loads_from_environment(sh, program):
     assert loaded["libnccl.so.2"] == f"{E('full')}/lib/libnccl.so.2"
 
 
-def test_cudnn_and_nccl(way):
+def test_cudnn_and_nccl(both_ways):
     """They are built for a later 12.x, and conda's NCCL needs a newer libstdc++ than the system's."""
+    both_ways.hurry()
     search = "find_library(CUDNN cudnn REQUIRED)\nfind_library(NCCL nccl REQUIRED)\nfind_path(HEADERS nccl.h REQUIRED)\n"
     search += "target_include_directories(app PRIVATE ${HEADERS})\ntarget_link_libraries(app PRIVATE ${CUDNN} ${NCCL})"
     ours = "target_link_libraries(app PRIVATE CondaCUDA::cudnn CondaCUDA::nccl)"
-    way.project(
+    both_ways.project(
         "find_package(CondaCUDA REQUIRED COMPONENTS cudnn nccl)",
-        "target_sources(app PRIVATE uses.cpp)\n" + (search if way.toolchain else ours),
+        "target_sources(app PRIVATE uses.cpp)\n" + (search if both_ways.toolchain else ours),
     )
-    way.write("uses.cpp", USES)
-    way.configure(ENV=E("full"))
-    way.builds("12.4")
-    way.quiet()
-    loads_from_environment(way, way.build / "app")
+    both_ways.write("uses.cpp", USES)
+    both_ways.configure(ENV=E("full"))
+    both_ways.builds("12.4")
+    both_ways.quiet()
+    loads_from_environment(both_ways, both_ways.build / "app")
 
 
 def test_cudnn_and_nccl_under_run(sh):
@@ -46,6 +48,7 @@ def test_cudnn_and_nccl_under_run(sh):
     loads_from_environment(sh, sh.tmp / "uses")
 
 
+@pytest.mark.sweep
 def test_own_version_is_not_the_release(sh):
     """cuBLAS 13.1 belongs to CUDA 13.0, and libcudnn shows no std::string."""
     env = clone("13.0", sh.tmp / "env")
@@ -58,6 +61,7 @@ def test_own_version_is_not_the_release(sh):
     assert sh.json("inspect", cudnn)["files"][0]["string_abi"] == "unknown"
 
 
+@pytest.mark.sweep
 def test_nccl_for_another_major(sh):
     env = clone("12.4", sh.tmp / "env")
     name, version, build = next(E("nccl13").glob("conda-meta/nccl-*")).stem.split("-")
@@ -105,6 +109,7 @@ condacuda_add_gpu_test(NAME switch COMMAND printenv OMPI_MCA_opal_cuda_support)"
     assert "1: true" in sh.ctest("-V")
 
 
+@pytest.mark.sweep
 def test_ucx_for_another_major(sh):
     env = sh.tmp / "env"
     conda("create", env, "cuda-version=12.4", "cuda-nvcc", "cuda-cudart-dev", "openmpi")

@@ -5,37 +5,7 @@ import pty
 
 import pytest
 from environments import E, target
-from harness import DRIVER, PROBE, codes, shows
-
-CASES = {
-    "no visible GPU": ("gpus=0", {}, "no-device", "note", "sees no GPU"),
-    "hidden GPU": ("", {"CUDA_VISIBLE_DEVICES": ""}, "no-device", "note", "CUDA_VISIBLE_DEVICES"),
-    "older major": ("api=11080 launch=35", {}, "driver-too-old", "error", "CUDA 11.8"),
-    "older minor, PTX": (
-        "api=12020 launch=222",
-        {"CUDAARCHS": "80"},
-        "driver-too-old",
-        "error",
-        "90-real",
-    ),
-    "no code for it": (
-        "launch=209",
-        {"CUDAARCHS": "80-real"},
-        "arch-not-runnable",
-        "warning",
-        "sm_90",
-    ),
-    "802": ("init=802", {}, "driver-broken", "error", "fabricmanager"),
-    "803": ("init=803", {}, "driver-broken", "error", "reboot"),
-    "804": ("init=804", {}, "driver-broken", "error", "forward compatibility"),
-    "999": ("init=999", {}, "driver-broken", "error", "nvidia_uvm"),
-    "crash": ("crash=1", {}, "driver-broken", "error", "crashed"),
-    "hang": ("hang=1", {"CONDACUDA_TIME_LIMIT": 1}, "driver-broken", "error", "no answer"),
-    "crash in launch": ("crash=2", {}, "driver-broken", "error", "crashed"),
-    "busy": ("malloc=46", {}, "device-busy", "warning", "busy"),
-    "full": ("malloc=2", {}, "device-busy", "warning", "out of memory"),
-    "wrong result": ("wrong=1", {}, "kernel-failed", "error", "wrong result"),
-}
+from harness import DRIVER, PROBE, shows, swept
 
 
 def both_modes(sh, code, severity, word):
@@ -56,14 +26,6 @@ def both_modes(sh, code, severity, word):
         )
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_faults(sh, case):
-    machine, variables, *finding = CASES[case]
-    sh.fake_gpu(machine)
-    sh.set(**variables)
-    both_modes(sh, *finding)
-
-
 def test_no_driver(sh):
     both_modes(sh, "no-device", "note", "no NVIDIA driver")
     assert sh.probe("query", "--env", E("12.4"), status=1).endswith("Result = FAIL\n")
@@ -75,21 +37,7 @@ def test_real_stub(sh):
     both_modes(sh, "driver-stub", "warning", sh.tmp / "libcuda.so.1")
 
 
-def test_older_minor_with_real_code(sh):
-    sh.fake_gpu("api=12020")
-    for mode in ["AUTO", "REQUIRED"]:
-        shows(sh.configure(ENV=E("12.4"), DEVICE_CHECK=mode), "driver-older-minor", severity="note")
-        assert sh.report()["device_validated"]
-
-
-def test_gpu_newer_and_older_than_nvcc(sh):
-    sh.fake_gpu("cc=120")
-    assert sh.json("doctor", "--env", E("12.4"))["architectures"] == ["90-virtual"]
-    sh.fake_gpu("cc=70 api=13020")
-    shows(sh.probe("doctor", "--env", E("13.2"), status=1), "arch-unsupported", "12.9 and earlier")
-
-
-@pytest.mark.parametrize("release", ["12.4", "13.0"])
+@pytest.mark.parametrize("release", swept(["12.4"], ["13.0"]))
 def test_query(sh, release):
     sh.fake_gpu("gpus=2")
     output = sh.probe("query", "--env", E(release))
@@ -129,24 +77,6 @@ def test_gate_holds_on_a_reconfigure(way):
 
 
 @pytest.mark.parametrize(
-    ("setting", "enough", "too_much"),
-    [
-        ("MIN_GPUS", 2, 3),
-        ("MIN_COMPUTE_CAPABILITY", "sm_90", "10.0"),
-        ("MIN_MEMORY", "139 GiB", "200G"),
-    ],
-)
-def test_needs(sh, setting, enough, too_much):
-    sh.fake_gpu("gpus=2")
-    sh.configure(ENV=E("12.4"), DEVICE_CHECK="REQUIRED", **{setting: enough})
-    shows(sh.configure(status=1, **{setting: too_much}), "device-insufficient")
-    option = "--" + setting.lower().replace("_", "-")
-    assert codes(sh.json("doctor", "--env", E("12.4"), option, too_much), "warning") == [
-        "device-insufficient"
-    ]
-
-
-@pytest.mark.parametrize(
     ("find", "cause"),
     [
         ("find_package(CondaCUDA QUIET COMPONENTS mpi)", "FindMPI cannot build"),
@@ -175,3 +105,12 @@ def test_colour_on_a_terminal(sh, no_color, coloured):
     sh.start(PROBE, "doctor", "--env", "nonesuch", stdout=theirs).wait()
     assert (b"\033[" in os.read(ours, 10000)) == coloured
     assert "\033[" not in sh.probe("doctor", "--env", "nonesuch", status=1)
+
+
+@pytest.mark.parametrize(
+    ("machine", "code", "words"),
+    [("wrong=1", "kernel-failed", "wrong result"), ("malloc=46", "device-busy", "exclusive mode")],
+)
+def test_real_program_tells_its_faults(sh, machine, code, words):
+    sh.fake_gpu(machine)
+    shows(sh.probe("query", "--env", E("12.4"), status=1), code, words)

@@ -2,10 +2,7 @@
 
 import re
 
-import pytest
 from environments import SOURCE, E, clone, conda
-
-pytestmark = pytest.mark.usefixtures("default_standard")
 
 README = (SOURCE / "README.md").read_text()
 
@@ -75,3 +72,11 @@ def test_readme_diagnosis(sh):
         sh.probe("doctor", "--env", env, status=1).replace(str(sh.home), "~"),
     )
     assert re.search("```text\n(.*?)```", README, re.S)[1] in output
+
+
+def test_includes_go_one_way():
+    order = re.findall(r"^\| `src/(\w+)/`", (SOURCE / "docs/architecture.md").read_text(), re.M)
+    assert sorted(order) == sorted(path.name for path in SOURCE.glob("src/*/"))
+    for path in SOURCE.glob("src/*/*pp"):
+        for folder in re.findall(r'#include "(\w+)/', path.read_text()):
+            assert order.index(folder) >= order.index(path.parent.name), (path, folder)

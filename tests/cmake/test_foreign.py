@@ -4,11 +4,10 @@ import shutil
 
 import pytest
 from environments import SOURCE, E, gxx, module_load, target
-from harness import PROBE, TOOLCHAIN, codes, shows
+from harness import PROBE, TOOLCHAIN, codes, shows, swept
 
 
-@pytest.mark.parametrize("cmake", ["3.22", "3.25", "4.4"])
-@pytest.mark.usefixtures("default_standard")
+@pytest.mark.parametrize("cmake", swept(["3.22", "4.4"], ["3.25"]))
 def test_toolchain_example(sh, cmake):
     sh.cmake = E(f"cmake-{cmake}") / "bin/cmake"
     sh.source = SOURCE / "examples/toolchain"
@@ -21,10 +20,10 @@ def test_toolchain_example(sh, cmake):
 
 @pytest.mark.parametrize(
     "native",
-    [
-        "set(CMAKE_CUDA_ARCHITECTURES native)",
-        'set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "" FORCE)',
-    ],
+    swept(
+        ["set(CMAKE_CUDA_ARCHITECTURES native)"],
+        ['set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "" FORCE)'],
+    ),
 )
 def test_cuda_enabled_later_in_a_subdirectory(sh, native):
     sh.toolchain = True
@@ -58,6 +57,7 @@ def test_project_hard_codes_another_nvcc(sh):
 
 
 def test_chain_loading(sh):
+    sh.hurry()
     sh.toolchain = True
     other = sh.write(
         "other.cmake",
@@ -76,7 +76,7 @@ def test_toolchain_and_find_package_together(sh):
     sh.builds("12.4")
 
 
-@pytest.mark.parametrize("active", [None, "12.1"])
+@pytest.mark.parametrize("active", swept(["12.1"], [None]))
 def test_make_example(sh, active):
     shutil.copytree(SOURCE / "examples", sh.source)
     if active:
@@ -107,6 +107,7 @@ def test_classic_home(sh):
 
 
 def test_cmake_under_run(sh):
+    sh.hurry()
     sh.toolchain = True
     sh.project()
     sh.probe("run", "--env", E("12.4"), "--", sh.tool("cmake"), "-S", sh.source, "-B", sh.build)

@@ -3,8 +3,9 @@
 import re
 import shutil
 
+import pytest
 from environments import BUILD, SOURCE, E
-from harness import FIND, PROBE
+from harness import FIND, PROBE, checked_report
 
 BUILDING = "building the probe"
 
@@ -85,8 +86,24 @@ def test_from_source(sh):
     sh.project()
     sh.build, sh.cmake = sh.tmp / "module", E("cmake-3.22") / "bin/cmake"
     options = [f"-DCMAKE_MODULE_PATH={repository}/cmake", "-DCMAKE_DISABLE_FIND_PACKAGE_cxxopts=ON"]
-    assert "cxxopts nlohmann_json" in sh.configure(
+    assert "cxxopts>=3.1,<4" in sh.configure(
         *options, "-DFETCHCONTENT_FULLY_DISCONNECTED=ON", status=1
     )
     assert BUILDING in sh.configure("-DFETCHCONTENT_FULLY_DISCONNECTED=OFF")
     sh.builds("12.4")
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("end", ["oldest", "newest"])
+def test_ends_of_the_header_libraries_ranges(sh, end):
+    headers = E(f"{end}-headers")
+    options = [
+        "-DCMAKE_BUILD_TYPE=Quick",
+        "-DCMAKE_UNITY_BUILD=ON",
+        "-DCMAKE_UNITY_BUILD_BATCH_SIZE=48",
+    ]
+    sh.run_cmake("-S", SOURCE, "-B", sh.build, f"-DCMAKE_PREFIX_PATH={headers}", *options)
+    assert f"nlohmann_json_DIR:PATH={headers}" in (sh.build / "CMakeCache.txt").read_text()
+    sh.run_cmake("--build", sh.build)
+    report = sh.run(sh.build / "bin/condacuda", "doctor", "--env", E("12.4"), "--json")
+    assert checked_report(report)["ok"]

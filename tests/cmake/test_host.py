@@ -5,9 +5,7 @@ import shutil
 
 import pytest
 from environments import TOOL, E, clone, gxx, replace
-from harness import codes, printed_fix, shows
-
-pytestmark = pytest.mark.usefixtures("default_standard")
+from harness import codes, printed_fix, shows, swept
 
 
 def test_named_host_too_new(way):
@@ -18,10 +16,11 @@ def test_named_host_too_new(way):
     way.builds("12.4")
 
 
-def test_cxx_too_new_for_nvcc(way):
-    way.set(CXX=gxx(E("13.2")))
-    shows(way.configure(ENV=E("12.4")), "host-mismatch", gxx(E("12.4")), severity="warning")
-    seen = way.witness()
+def test_cxx_too_new_for_nvcc(foreign_way):
+    foreign_way.set(CUDAARCHS="80")
+    foreign_way.set(CXX=gxx(E("13.2")))
+    shows(foreign_way.configure(ENV=E("12.4")), "host-mismatch", gxx(E("12.4")), severity="warning")
+    seen = foreign_way.witness()
     assert (seen["cpp_compiler"][:3], seen["cu_compiler"][:3], seen["runtime"]) == (
         "15.",
         "12.",
@@ -30,6 +29,7 @@ def test_cxx_too_new_for_nvcc(way):
 
 
 def test_conda_host_with_system_cxx(way):
+    way.set(CUDAARCHS="80")
     way.project(after="target_sources(app PRIVATE new.cu)\ntarget_link_libraries(app PRIVATE m)")
     way.write(
         "new.cu",
@@ -45,6 +45,7 @@ def test_conda_host_with_system_cxx(way):
 
 
 @pytest.mark.parametrize("code", ["host-missing", "host-unsupported"])
+@pytest.mark.sweep
 def test_no_compiler_that_fits(sh, code):
     env = clone("no-compiler", sh.tmp / "env")
     (sh.tmp / "bin").mkdir()
@@ -58,11 +59,13 @@ def test_no_compiler_that_fits(sh, code):
     sh.cured(printed_fix(output), env, "12.4")
 
 
+@pytest.mark.sweep
 def test_forced_compiler_still_has_to_compile(sh):
     sh.set(CUDAHOSTCXX=gxx(E("13.2")), CUDAFLAGS="-allow-unsupported-compiler")
     sh.refused("host-unsupported", "full output", env=E("12.4"))
 
 
+@pytest.mark.sweep
 def test_clang_as_host(sh):
     if not shutil.which("clang++", path=sh.env["PATH"]):
         pytest.skip("there is no clang++")
@@ -71,6 +74,7 @@ def test_clang_as_host(sh):
     assert "Clang" in sh.builds("13.2")["cu_compiler"]
 
 
+@pytest.mark.sweep
 def test_new_glibc(sh):
     """A compiler whose <math.h> declares cospi as glibc 2.41 does."""
     sh.write(
@@ -87,8 +91,9 @@ def test_new_glibc(sh):
     sh.refused("host-unsupported", "glibc", gxx(E("12.9")), env=E("12.9"))
 
 
-@pytest.mark.parametrize("release", ["12.0", "12.4"])
+@pytest.mark.parametrize("release", swept(["12.4"], ["12.0"]))
 def test_intrinsics(sh, release):
+    sh.set(CUDAARCHS="80")
     sh.activate(E(release))
     sh.project(after="target_sources(app PRIVATE simd.cu)")
     sh.write(
@@ -101,11 +106,6 @@ def test_intrinsics(sh, release):
     sh.configure("-DCMAKE_CUDA_FLAGS=" + re.search("CUDAFLAGS: (.*)", output)[1])
     sh.builds(release)
     sh.quiet()
-
-
-def test_string_abi_differs_between_languages(sh):
-    sh.set(CXXFLAGS="-D_GLIBCXX_USE_CXX11_ABI=0")
-    sh.refused("cxx11-abi", "old ABI", env=E("12.4"))
 
 
 def test_system_compiler_with_condas_sysroot(sh):

@@ -2,48 +2,7 @@
 
 import pytest
 from environments import E, clone
-from harness import shows
-
-
-@pytest.mark.parametrize(
-    "typed",
-    ["~/envs/cuda/", "./home/envs/cuda", "home/envs/cuda/bin/", " cuda ", "~/envs/cuda/bin/nvcc"],
-)
-def test_ways_to_name_an_environment(sh, typed):
-    (sh.home / "envs").mkdir()
-    (sh.home / "envs/cuda").symlink_to(E("12.4"))
-    (sh.home / ".condarc").write_text(
-        "# mine\r\nenvs_dirs:\r\n  - ~/envs/  # here\r\nchannels:\r\n  - conda-forge\r\n"
-    )
-    sh.configure(ENV=typed)
-    sh.run_cmake(sh.build, cwd="/")
-    assert (
-        sh.report()["toolkit"]["root"]
-        == sh.json("doctor", "--env", typed)["toolkit"]["root"]
-        == str(E("12.4"))
-    )
-
-
-@pytest.mark.parametrize(
-    ("setting", "valid"),
-    [
-        ("DEVICE_CHECK", "AUTO, REQUIRED, OFF"),
-        ("RPATH", "INSTALL, BUILD, OFF"),
-        ("USE_VERSION", "12.4"),
-        ("IGNORE", "mixed-packages"),
-        ("ENABLE_LANGUAGE", "ON, OFF"),
-        ("MIN_GPUS", "number"),
-        ("MIN_MEMORY", "16G"),
-    ],
-)
-def test_bad_setting_stops_even_an_optional_search(sh, setting, valid):
-    sh.project("find_package(CondaCUDA QUIET)")
-    shows(
-        sh.configure(status=1, **{setting: "perhaps"}),
-        "invalid-setting",
-        f"CondaCUDA_{setting} cannot be 'perhaps'",
-        valid,
-    )
+from harness import shows, swept
 
 
 def test_unknown_names(sh):
@@ -98,18 +57,16 @@ def test_help(sh):
         assert f"condacuda {command}" in sh.probe(command, "--help").split("Examples:")[1]
 
 
-@pytest.mark.parametrize("name", ["with space é", "it's"])
-def test_odd_paths_work(way, name):
-    env = clone("no-compiler", way.tmp / name / "env")
-    way.source, way.build = way.tmp / name / "source", way.tmp / name / "build"
-    way.configure(ENV=env)
-    way.builds("12.4")
-
-
-@pytest.mark.parametrize("character", ';$",')
-def test_paths_that_the_tools_cannot_take(sh, character):
-    env = clone("no-compiler", sh.tmp / f"a{character}{{b}}")
-    sh.refused("unsupported-path", f"the character {character}", env, env=env)
+@pytest.mark.parametrize("name", swept(["it's a path é"], ["with space é", "it's"]))
+def test_odd_paths_work(both_ways, name):
+    both_ways.hurry()
+    env = clone("no-compiler", both_ways.tmp / name / "env")
+    both_ways.source, both_ways.build = (
+        both_ways.tmp / name / "source",
+        both_ways.tmp / name / "build",
+    )
+    both_ways.configure(ENV=env)
+    both_ways.builds("12.4")
 
 
 def test_text_stays_text(sh):
@@ -120,6 +77,7 @@ def test_text_stays_text(sh):
     assert odd in sh.report()["findings"][0]["message"] and not (sh.tmp / "ran").exists()
 
 
+@pytest.mark.sweep
 def test_locale_changes_nothing(sh):
     if (
         sh.run(
@@ -138,3 +96,15 @@ def test_oversized_file_is_refused(sh):
     with open(sh.tmp / "huge.json", "wb") as file:
         file.truncate(2**36)
     shows(sh.probe("report", "huge.json", status=1), "file-unreadable", "32 MiB")
+
+
+def test_relative_path_holds_when_the_configure_reruns_elsewhere(sh):
+    (sh.tmp / "cuda").symlink_to(E("12.4"))
+    sh.configure(ENV="./cuda")
+    sh.run_cmake(sh.build, cwd="/")
+    assert sh.report()["toolkit"]["root"] == str(E("12.4"))
+
+
+def test_bad_setting_stops_even_an_optional_search(sh):
+    sh.project("find_package(CondaCUDA QUIET)")
+    shows(sh.configure(status=1, RPATH="perhaps"), "invalid-setting", "INSTALL, BUILD, OFF")

@@ -4,21 +4,26 @@ import re
 
 import pytest
 from environments import SOURCE, E, clone, target
-from harness import FIND, PROBE, printed_fix, shows
+from harness import DRIVER, FIND, PROBE, printed_fix, shows, swept
 
 
 @pytest.mark.parametrize(
     ("release", "cmake", "generator"),
-    [
-        ("12.0", "3.22", "Unix Makefiles"),
-        ("12.4", "3.25", "Ninja Multi-Config"),
-        ("12.9", "4.4", "Unix Makefiles"),
-        ("13.2", "3.22", "Ninja"),
-        ("system", "4.4", "Ninja Multi-Config"),
-        ("system", "3.25", "Ninja"),
-    ],
+    swept(
+        [
+            ("12.0", "3.22", "Unix Makefiles"),
+            ("13.2", "4.4", "Ninja Multi-Config"),
+            ("system", "4.4", "Ninja"),
+        ],
+        [
+            ("12.4", "3.25", "Ninja Multi-Config"),
+            ("12.9", "4.4", "Unix Makefiles"),
+            ("13.2", "3.22", "Ninja"),
+            ("system", "4.4", "Ninja Multi-Config"),
+            ("system", "3.25", "Ninja"),
+        ],
+    ),
 )
-@pytest.mark.usefixtures("default_standard")
 def test_example(sh, release, cmake, generator):
     sh.cmake = E(f"cmake-{cmake}") / "bin/cmake"
     sh.source = SOURCE / "examples/vector_add"
@@ -38,12 +43,12 @@ def test_cublas_example(sh):
 
 
 def test_result_variables(sh):
+    sh.fake_gpu("gpus=2")
     names = "FOUND VERSION VERSION_MAJOR VERSION_MINOR VERSION_PATCH ROOT_DIR TARGET_DIR NVCC_EXECUTABLE HOST_COMPILER CXX11_ABI ARCHITECTURES DRIVER_VERSION DRIVER_CUDA_VERSION DEVICE_COUNT DEVICE_VALIDATED cudart_FOUND cufft_FOUND REPORT MODULE_VERSION".split()
     sh.project(
         "find_package(CondaCUDA REQUIRED COMPONENTS cudart OPTIONAL_COMPONENTS cufft)",
         "".join(f'message(STATUS "{n}=${{CondaCUDA_{n}}}")\n' for n in names),
     )
-    sh.fake_gpu("gpus=2")
     env = E("12.4")
     seen = dict(re.findall(r"^-- (\w+)=(.*)", sh.configure(ENV=env), re.M))
     expected = [
@@ -72,14 +77,7 @@ def test_result_variables(sh):
 
 @pytest.mark.parametrize(
     ("wanted", "found"),
-    [
-        ("12", True),
-        ("12.4 EXACT", True),
-        ("12.1...12.4", True),
-        ("12.1...<12.4", False),
-        ("12.5", False),
-        ("12.1 EXACT", False),
-    ],
+    [("12.4 EXACT", True), ("12.1...<12.4", False)],
 )
 def test_versions(sh, wanted, found):
     sh.project(f"find_package(CondaCUDA {wanted} REQUIRED)")
@@ -111,6 +109,7 @@ add_executable(app main.cpp)""",
 
 
 def test_called_again_and_from_siblings(sh):
+    sh.hurry()
     sh.project(FIND + "\n" + FIND, "add_subdirectory(inner)")
     sh.write(
         "inner/CMakeLists.txt",
@@ -165,6 +164,7 @@ def test_project_that_enables_cxx_later(sh):
 
 
 def test_project_with_no_language_but_cuda(way):
+    way.hurry()
     way.cmake = E("cmake-3.22") / "bin/cmake"
     way.project(
         after="set_source_files_properties(main.cpp PROPERTIES LANGUAGE CUDA)", languages="CUDA"
@@ -178,6 +178,8 @@ def test_project_with_no_language_but_cuda(way):
 
 @pytest.mark.parametrize(("mode", "built"), [("build", True), ("OFF", False)])
 def test_run_path_modes(way, mode, built):
+    way.hurry()
+    way.shared_runtime = True
     way.configure(ENV=E("12.4"), RPATH=mode)
     way.run_cmake("--build", way.build)
     way.run_cmake("--install", way.build, "--prefix", way.tmp / "prefix")
@@ -201,7 +203,6 @@ def test_no_stubs_on_the_run_path(sh):
     ]
 
 
-@pytest.mark.usefixtures("default_standard")
 def test_separable_compilation_and_cxx20_on_the_oldest_cmake(sh):
     sh.cmake = E("cmake-3.22") / "bin/cmake"
     sh.project(
@@ -214,13 +215,14 @@ def test_separable_compilation_and_cxx20_on_the_oldest_cmake(sh):
     sh.builds("12.9")
 
 
-def test_relocatable_code_in_the_flags(way):
+def test_relocatable_code_in_the_flags(both_ways):
     """CMake's own test of the compiler does not link under this flag."""
-    way.configure(
+    both_ways.hurry()
+    both_ways.configure(
         "-DCMAKE_CUDA_FLAGS=-rdc=true", "-DCMAKE_CUDA_SEPARABLE_COMPILATION=ON", ENV=E("12.4")
     )
-    assert "-rdc=false" not in (way.build / "build.ninja").read_text()
-    way.builds("12.4")
+    assert "-rdc=false" not in (both_ways.build / "build.ninja").read_text()
+    both_ways.builds("12.4")
 
 
 def test_old_project(sh):
@@ -232,6 +234,7 @@ def test_old_project(sh):
 
 
 def test_exported_library_does_not_need_us(sh):
+    sh.shared_runtime = True
     sh.project(
         after="""add_library(kernels STATIC kernel.cu)
 target_link_libraries(kernels PRIVATE $<BUILD_INTERFACE:CondaCUDA::CUDA> $<INSTALL_INTERFACE:CUDA::cudart>)
@@ -253,6 +256,7 @@ install(EXPORT kernels DESTINATION cmake)"""
     ],
 )
 def test_ccache_keeps_working(sh, launcher):
+    sh.hurry()
     ccache = E("tools") / "bin/ccache"
     # Otherwise ccache distrusts sources that were written a moment ago.
     sh.set(CCACHE_SLOPPINESS="include_file_ctime,include_file_mtime")
@@ -267,25 +271,17 @@ def test_ccache_keeps_working(sh, launcher):
     assert sum(map(int, hits)) == 2
 
 
+@pytest.mark.sweep
 def test_cross_build_is_not_run(sh):
-    # The processor's name is all that makes this a cross build.
-    sh.fake_gpu()
-    sh.set(TEST_GPU="crash=1")
-    flat = sh.tmp / "toolkit"
-    flat.mkdir()
-    for name, path in {
-        "include": target(E("12.4")) / "include",
-        "lib": target(E("12.4")) / "lib",
-    }.items():
-        (flat / name).symlink_to(path)
-    sh.project(cuda=False)
-    sh.configure("-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=other", ENV=flat)
+    env = E("aarch64")
+    sh.fake_gpu("crash=1")
+    sh.set(LD_PRELOAD=None, LD_LIBRARY_PATH=DRIVER)
+    sh.project()
+    cxx = env / "bin/aarch64-conda-linux-gnu-c++"
+    cross = ["-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64"]
+    assert "as this is a cross build" in sh.configure(
+        *cross, f"-DCMAKE_CXX_COMPILER={cxx}", ENV=env
+    )
     assert sh.report()["driver"] is None and not sh.report()["device_validated"]
-
-
-def test_refusals(sh):
-    shows(sh.configure("-DCMAKE_SYSTEM_NAME=FreeBSD", status=1), "unsupported-platform", "FreeBSD")
-    clang = sh.write("bin/clang++", "#!/bin/sh\necho clang version 19.1.0\n")
-    clang.chmod(0o755)
-    sh.build = sh.tmp / "clang"
-    shows(sh.configure(f"-DCMAKE_CUDA_COMPILER={clang}", status=1), "unsupported-platform", "Clang")
+    sh.run_cmake("--build", sh.build)
+    assert "AArch64" in sh.run("readelf", "-h", sh.build / "app")

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from environments import E, clone, module_load, replace, target
-from harness import codes, shows
+from harness import codes, shows, swept
 
 
 def rearranged(sh, root, lib="lib64"):
@@ -55,6 +55,7 @@ def works(sh, layout, release="12.4", **settings):
 
 
 def test_environment_module(sh):
+    sh.hurry()
     root = rearranged(sh, sh.tmp / "apps/cuda/12.4")
     module = sh.write(
         "modules/cuda",
@@ -68,6 +69,7 @@ def test_environment_module(sh):
     sh.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_flat_conda_channel(sh):
     env = rearranged(sh, sh.tmp / "env", "lib")
     record(env, "cuda-nvcc", "12.4.131")
@@ -79,6 +81,7 @@ def test_flat_conda_channel(sh):
     assert fix.endswith("-c https://example.org/nvidia cuda-cudart-dev=12.4 libcufft=11.2.1.3")
 
 
+@pytest.mark.sweep
 def test_cudatoolkit_dev(sh):
     env = sh.tmp / "env"
     inner = rearranged(sh, env / "pkgs/cuda-toolkit")
@@ -91,6 +94,7 @@ def test_cudatoolkit_dev(sh):
     works(sh, "cudatoolkit", ENV=env)
 
 
+@pytest.mark.sweep
 def test_wml_ce(sh):
     env = rearranged(sh, sh.tmp / "env", "lib64")
     record(env, "cudatoolkit", "12.4.1")
@@ -98,12 +102,14 @@ def test_wml_ce(sh):
     works(sh, "cudatoolkit", ENV=env)
 
 
+@pytest.mark.sweep
 def test_runtime_only_cudatoolkit(sh):
     sh.refused("nvcc-missing", "11.8", env=E("cudatoolkit"))
     sh.activate(E("cudatoolkit"))
     assert "which has only the runtime" in sh.probe("doctor")
 
 
+@pytest.mark.sweep
 def test_nvcc_wrapper_package(sh):
     root = rearranged(sh, sh.tmp / "cuda")
     sh.set(
@@ -116,6 +122,7 @@ def test_nvcc_wrapper_package(sh):
     assert sh.report()["toolkit"]["nvcc"] == str(root / "bin/nvcc")
 
 
+@pytest.mark.sweep
 def test_debian(sh):
     usr = sh.tmp / "usr"
     inner = rearranged(sh, usr / "lib/nvidia-cuda-toolkit")
@@ -127,6 +134,7 @@ def test_debian(sh):
     works(sh, "debian")
 
 
+@pytest.mark.sweep
 def test_hpc_sdk(sh):
     sdk = sh.tmp / "hpc_sdk/Linux_x86_64/24.5"
     rearranged(sh, sdk / "cuda/12.4")
@@ -138,8 +146,7 @@ def test_hpc_sdk(sh):
     works(sh, "hpc-sdk", ENV=sdk)
 
 
-@pytest.mark.parametrize("toolchain", [False, True])
-@pytest.mark.usefixtures("default_standard")
+@pytest.mark.parametrize("toolchain", swept([False], [True]))
 def test_pip_wheels(sh, toolchain):
     sh.toolchain = toolchain
     works(sh, "pip", "13.0", ENV=E("wheels"))

@@ -2,11 +2,13 @@
 
 import shutil
 
+import pytest
 from environments import E, clone, conda, target
 from harness import FIND, codes, printed_fix, shows
 
 
 def test_other_environment_activated(way):
+    way.hurry()
     # The fix differs on a CMake that has no --fresh.
     way.cmake = E("cmake-4.4" if way.toolchain else "cmake-3.22") / "bin/cmake"
     plain = way.activate(E("12.1"))
@@ -20,6 +22,7 @@ def test_other_environment_activated(way):
 
 
 def test_package_change_reruns_the_configure(sh):
+    sh.hurry()
     env = clone("12.1", sh.tmp / "env")
     sh.configure(ENV=env)
     sh.builds("12.1")
@@ -39,12 +42,13 @@ def test_package_change_reruns_the_configure(sh):
     sh.builds("12.4")
 
 
-def test_one_active_another_asked_for(way):
-    way.activate(E("12.1"))
-    way.configure(ENV=E("12.9"))
-    way.builds("12.9")
-    way.quiet()
-    assert codes(way.json("doctor", "--env", E("12.9"))) == []
+def test_one_active_another_asked_for(foreign_way):
+    foreign_way.hurry()
+    foreign_way.activate(E("12.1"))
+    foreign_way.configure(ENV=E("12.9"))
+    foreign_way.builds("12.9")
+    foreign_way.quiet()
+    assert codes(foreign_way.json("doctor", "--env", E("12.9"))) == []
 
 
 def test_cpath(way):
@@ -55,6 +59,7 @@ def test_cpath(way):
 
 
 def test_variables_set_only_at_build_time(way):
+    way.hurry()
     way.configure(ENV=E("12.9"))
     other = target(E("12.1"))
     way.set(
@@ -68,24 +73,28 @@ def test_variables_set_only_at_build_time(way):
     way.builds("12.9")
 
 
-def test_flags(way):
+def test_flags(foreign_way):
+    foreign_way.hurry()
+    foreign_way.shared_runtime = True
     other = target(E("12.1"))
-    way.set(
+    foreign_way.set(
         CUDAFLAGS=f"-I {other}/include",
         LDFLAGS=f"-L{other}/lib -Wl,-rpath,{other}/lib",
         NVCC_APPEND_FLAGS=f"-I{other}/include",
     )
     for _ in range(2):
-        way.configure(
+        foreign_way.configure(
             f"-DCMAKE_CXX_FLAGS=-isystem {other}/include -DKEPT",
             f"-DCUDA_CUDART={other}/lib/libcudart.so",
             ENV=E("12.9"),
         )
-        way.builds("12.9")
-    assert "-DKEPT" in (way.build / "build.ninja").read_text()
+        foreign_way.builds("12.9")
+    assert "-DKEPT" in (foreign_way.build / "build.ninja").read_text()
 
 
+@pytest.mark.sweep
 def test_own_headers_on_cpath_then_gone(sh):
+    sh.hurry()
     sh.set(CPATH=target(E("12.4")) / "include")
     sh.configure(ENV=E("12.4"))
     sh.set(CPATH=None)
@@ -93,6 +102,7 @@ def test_own_headers_on_cpath_then_gone(sh):
     sh.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_prefix_path(way):
     way.activate(E("12.9"))
     way.configure(f"-DCMAKE_PREFIX_PATH={E('12.4')}")
@@ -101,6 +111,7 @@ def test_prefix_path(way):
 
 
 def test_ld_library_path(way):
+    way.shared_runtime = True
     way.set(LD_LIBRARY_PATH=E("12.1") / "lib")
     way.configure(ENV=E("12.4"))
     way.builds("12.4")
@@ -109,17 +120,19 @@ def test_ld_library_path(way):
 
 
 def test_leak_that_cannot_be_undone_is_named(way):
+    way.shared_runtime = True
     way.set(LD_PRELOAD=E("12.1") / "lib/libcudart.so.12")
     way.refused("environment-leak", "LD_PRELOAD", env=E("12.4"))
 
 
-def test_library_that_the_environment_lacks_is_not_borrowed(way):
-    way.set(CUDA_PATH=target(E("full")))
-    way.project(after="if(TARGET CUDA::cublas)\nmessage(FATAL_ERROR borrowed)\nendif()")
-    way.configure(f"-DCMAKE_LIBRARY_PATH={E('full')}/lib", ENV=E("12.9"))
-    way.quiet()
+def test_library_that_the_environment_lacks_is_not_borrowed(foreign_way):
+    foreign_way.set(CUDA_PATH=target(E("full")))
+    foreign_way.project(after="if(TARGET CUDA::cublas)\nmessage(FATAL_ERROR borrowed)\nendif()")
+    foreign_way.configure(f"-DCMAKE_LIBRARY_PATH={E('full')}/lib", ENV=E("12.9"))
+    foreign_way.quiet()
 
 
+@pytest.mark.sweep
 def test_cublas_header_is_not_borrowed(way):
     """Whether the toolkit lacks it, or keeps it in a second prefix."""
     way.cmake = E("cmake-3.28") / "bin/cmake"

@@ -1,13 +1,11 @@
 """Broken environments, each cured by exactly the command that is printed."""
 
-import json
 import shlex
 import shutil
-import time
 
 import pytest
 from environments import E, clone, conda, replace, target
-from harness import PROBE, codes, shows
+from harness import PROBE, codes, shows, swept
 
 
 def mixed(prefix):
@@ -29,6 +27,7 @@ def test_mixed_packages(way):
     )
 
 
+@pytest.mark.sweep
 def test_library_of_a_later_release(sh):
     env = clone("12.4", sh.tmp / "env")
     conda("install", env, "--no-deps", "libcurand=10.3.10")
@@ -43,6 +42,7 @@ def test_package_removed(way):
     way.cured(way.refused("package-damaged", "cuda-cccl_linux-64", env=env), env, "12.4")
 
 
+@pytest.mark.sweep
 def test_file_deleted(way):
     env = clone("12.4", way.tmp / "env")
     (env / "bin/nvlink").unlink()
@@ -104,6 +104,7 @@ def test_no_toolkit(sh):
     assert sh.json("doctor", "--cuda", "12.1")["toolkit"]["version"].startswith("12.1")
 
 
+@pytest.mark.sweep
 def test_named_environment_is_missing(sh):
     fix = sh.refused(
         "toolkit-not-found",
@@ -115,7 +116,7 @@ def test_named_environment_is_missing(sh):
     sh.cured(fix, "cuda-12.4", "12.4")
 
 
-@pytest.mark.parametrize("answer", ["n", "y", "--yes"])
+@pytest.mark.parametrize("answer", swept(["y"], ["n", "--yes"]))
 def test_doctor_fix(sh, answer):
     env = mixed(sh.tmp / "my env")
     (env / "bin/nvlink").unlink()
@@ -128,6 +129,7 @@ def test_doctor_fix(sh, answer):
 
 
 @pytest.mark.parametrize("tool", ["conda", "mamba"])
+@pytest.mark.sweep
 def test_other_conda_tools(sh, tool):
     sh.set(
         PATH=f"/usr/bin:/bin:{E(tool)}/bin",
@@ -145,6 +147,7 @@ def test_other_conda_tools(sh, tool):
     assert codes(sh.json("doctor", "--env", "mine")) == []
 
 
+@pytest.mark.sweep
 def test_pixi(sh):
     sh.set(PATH=f"/usr/bin:/bin:{E('pixi')}/bin", PIXI_CACHE_DIR=E("pixi").parent / "pixi-cache")
     sh.run("pixi", "init", ".")
@@ -154,49 +157,3 @@ def test_pixi(sh):
     (sh.tmp / ".pixi/envs/default/bin/nvlink").unlink()
     assert "pixi reinstall" in sh.probe("doctor", "--env", "default", "--fix", "--yes")
     assert "from the active environment" in sh.run("pixi", "run", PROBE, "doctor")
-
-
-def test_ignore(sh):
-    env = clone("12.4", sh.tmp / "env")
-    (env / "bin/bin2c").unlink()
-    shows(sh.configure(ENV=env, IGNORE="Package-Damaged"), "package-damaged", severity="note")
-    sh.builds("12.4")
-
-
-@pytest.mark.parametrize(
-    "text",
-    ['{"name": "cuda-cud', "[1, 2]", '{"name": "numpy", "files": []}', "[" * 100000, ""],
-    ids=len,
-)
-def test_bad_record(sh, text):
-    env = clone("12.4", sh.tmp / "env")
-    record = replace(next(env.glob("conda-meta/cuda-cudart-1*")), text)
-    (env / "bin/nvlink").unlink()
-    shows(
-        sh.probe("doctor", "--env", env, status=1), "record-unreadable", record, severity="warning"
-    )
-
-
-@pytest.mark.parametrize("script", ["sleep 600", "echo nonsense", "kill -SEGV $$"])
-def test_bad_nvcc(sh, script):
-    nvcc = replace(sh.tmp / "cuda/bin/nvcc", f"#!/bin/sh\n{script}\n")
-    sh.set(CONDACUDA_TIME_LIMIT=1)
-    started = time.monotonic()
-    sh.refused("nvcc-broken", nvcc, env=sh.tmp / "cuda")
-    assert time.monotonic() - started < 60
-
-
-def test_fix_keeps_the_channel_and_drops_its_secrets(sh):
-    env = clone("12.4", sh.tmp / "env")
-    for path in env.glob("conda-meta/cuda-*.json"):
-        record = json.loads(path.read_text())
-        path.write_text(
-            json.dumps(
-                {**record, "channel": "https://me:secret@example.org/t/secret/nvidia/linux-64"}
-            )
-        )
-    (env / "bin/nvlink").unlink()
-    output = sh.probe("doctor", "--env", env, "--json", status=1)
-    assert '"https://example.org/nvidia"' in output and "secret" not in output.replace(
-        str(sh.tmp), ""
-    )

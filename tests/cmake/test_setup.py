@@ -8,31 +8,30 @@ import pytest
 from environments import SOURCE, E
 from harness import PROBE, shows, wait_until
 
-pytestmark = pytest.mark.usefixtures("default_standard")
-
 
 def test_from_an_empty_home(sh):
     sh.set(CONDACUDA_CACHE_DIR=None)
     sh.project()
     assert "No error found" in sh.probe(
-        "create", "--cuda", "12.6", "--env", "mine", "--with", "nvml"
+        "create", "--cuda", "12.9", "--env", "mine", "--with", "nvml"
     )
     sh.probe("presets", cwd=sh.source)
-    sh.run_cmake("--preset", "cuda-12.6", cwd=sh.source)
-    sh.build = sh.source / "build/cuda-12.6"
-    sh.builds("12.6")
+    sh.run_cmake("--preset", "cuda-12.9", cwd=sh.source)
+    sh.build = sh.source / "build/cuda-12.9"
+    sh.builds("12.9")
     root = sh.report()["toolkit"]["root"]
-    assert sh.run("cat", f"{root}/conda-meta/pinned") == "cuda-version 12.6.*\n"
+    assert sh.run("cat", f"{root}/conda-meta/pinned") == "cuda-version 12.9.*\n"
     shows(
         sh.probe("create", "--cuda", "12.4", "--env", "mine", status=1),
         "create-failed",
         "already exists",
     )
     assert sh.json("doctor", "--env", "mine", "--with", "nvml")["toolkit"]["version"].startswith(
-        "12.6"
+        "12.9"
     )
 
 
+@pytest.mark.sweep
 def test_create_fits_the_driver(sh):
     sh.fake_gpu("cc=70 api=12040")
     report = sh.json("create", "--env", "./env")

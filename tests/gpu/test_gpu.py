@@ -19,8 +19,6 @@ TOOLKITS = ["system", *filter(None, os.environ.get("CONDACUDA_TEST_TOOLKITS", ""
 def gpu(sh):
     sh.cmake = Path(shutil.which("cmake"))
     sh.set(
-        CUDAARCHS=None,
-        CUDAFLAGS=None,
         PATH=f"{sh.env['PATH']}:{os.environ['PATH']}",
         **{n: os.environ.get(n) for n in ["LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES"]},
     )

@@ -1,3 +1,7 @@
+#include <sys/time.h>
+
+#include <array>
+
 #include "os/cache.hpp"
 #include "os/system.hpp"
 #include "support.hpp"
@@ -49,6 +53,21 @@ TEST_F(Files, FailureIsNotCached) {
   EXPECT_EQ(cache.ask({at("tool")}, os::environment()).output, "first");
   put("answer", "second");
   EXPECT_EQ(cache.ask({at("tool")}, os::environment()).output, "first");
+}
+
+TEST_F(Files, EvictionTakesOnlyOurOwn) {
+  const Strings users{"c/results/data.csv", "c/results/0123456789abcdef",
+                      "c/work/condacuda-source/x"};
+  const os::Cache cache(at("c"), "", 300);
+  for (const auto& path : users) put(path, std::string(400, 'x'));
+  put("c/work/condacuda-killed/.condacuda-scratch");
+  const std::array<timeval, 2> long_ago{};
+  for (const auto& path : os::paths_in(at("c/work"))) utimes(path.c_str(), long_ago.data());
+  cache.store({"first"}, std::string(200, 'a'), {});
+  cache.store({"second"}, std::string(200, 'b'), {});
+  for (const auto& path : users) EXPECT_TRUE(os::exists(at(path))) << path;
+  EXPECT_FALSE(os::exists(at("c/work/condacuda-killed")));
+  EXPECT_EQ(cache.load({"first"}), std::nullopt);
 }
 
 }  // namespace condacuda

@@ -28,7 +28,7 @@ std::string stop_code(Action action) {
 }
 
 class WithFiles : public testing::Test {
- protected:
+ public:
   std::string at(const std::string& path) const {
     return os::real_path(scratch_.path()) + "/" + path;
   }

@@ -131,4 +131,25 @@ TEST(Mpi, BuiltInIsNotSwitchedOn) {
   EXPECT_EQ(facts.switch_on, (Variables{{"OMPI_MCA_opal_cuda_support", "true"}}));
 }
 
+TEST_F(Choice, EveryFileHasOneOrigin) {
+  put("site-packages/nvidia/cublas/lib/libcublas.so.12");
+  put("project/include/mine.h");
+  const Toolkit toolkit =
+      toolkit_at(at("home/.conda/envs/new"), {}, {"x86_64"}).value_or(Toolkit());
+  for (const auto& [path, origin] : std::map<std::string, Origin>{
+           {at("home/.conda/envs/new/targets/x86_64-linux/lib/libcudart.so"), Origin::toolkit},
+           {at("home/.conda/envs/old/targets/x86_64-linux/include"), Origin::other_toolkit},
+           {at("site-packages/nvidia/cublas/lib/libcublas.so.12"), Origin::wheel},
+           {"/usr/include/stdio.h", Origin::system},
+           {at("project/include/mine.h"), Origin::unrelated}})
+    EXPECT_EQ(origin_of(path, toolkit), origin) << path;
+}
+
+TEST(Target, IsNamedAsEachToolNamesIt) {
+  EXPECT_EQ(Target::named("AMD64").conda_platform(), "linux-64");
+  EXPECT_EQ(Target::named("arm64").conda_platform(), "linux-aarch64");
+  EXPECT_EQ(Target::named("ppc64le").triplet(), "powerpc64le-linux-gnu");
+  EXPECT_FALSE(Target::named().is_cross());
+}
+
 }  // namespace condacuda

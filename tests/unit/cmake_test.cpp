@@ -1,0 +1,187 @@
+// What the probe answers to CMake's calls.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "sandbox.hpp"
+
+namespace condacuda {
+
+class Answers : public Sandbox {
+ protected:
+  /// As after project(CXX).
+  void enable_cxx() {
+    settings.insert({{"CMAKE_CXX_COMPILER", at("bin/c++")}, {"CMAKE_CXX_COMPILER_LOADED", "1"}});
+  }
+  std::size_t compiles() const {
+    return lines_of(os::read_if_present(prefix() + "/compiles")).size();
+  }
+};
+
+TEST_F(Answers, SteerCMakeToTheToolkit) {
+  const Variables results = configure();
+  EXPECT_EQ(results.at("CMAKE_CUDA_COMPILER"), prefix() + "/bin/nvcc");
+  EXPECT_EQ(results.at("CMAKE_CUDA_HOST_COMPILER"), at("bin/c++"));
+  EXPECT_EQ(results.at("CMAKE_CUDA_ARCHITECTURES"), "90-real");
+  EXPECT_EQ(results.at("CUDA_cudart_LIBRARY"), target() + "/lib/libcudart.so");
+  EXPECT_EQ(results.at("CUDA_cublas_LIBRARY"), "") << "so that no other toolkit's is found";
+}
+
+TEST_F(Answers, FollowTheRunPathSetting) {
+  for (const std::string mode : {"install", "BUILD", "OFF"}) {
+    settings["CondaCUDA_RPATH"] = mode;
+    const Variables results = configure();
+    EXPECT_EQ(contains(results.at("_CondaCUDA_CUDA_LINK_OPTIONS"), "-rpath=" + target() + "/lib"),
+              mode == "install");
+    EXPECT_EQ(results.at("_CondaCUDA_BUILD_RPATH"), mode == "BUILD" ? target() + "/lib" : "");
+  }
+}
+
+TEST_F(Answers, BadSettingStopsEvenAnOptionalSearch) {
+  for (const auto& [name, valid] : Variables{{"DEVICE_CHECK", "AUTO, REQUIRED, OFF"},
+                                             {"RPATH", "INSTALL, BUILD, OFF"},
+                                             {"USE_VERSION", "12.4"},
+                                             {"IGNORE", "mixed-packages"},
+                                             {"ENABLE_LANGUAGE", "ON, OFF"},
+                                             {"MIN_GPUS", "number"},
+                                             {"MIN_MEMORY", "16G"}}) {
+    settings = {{"CondaCUDA_" + name, "perhaps"}};
+    EXPECT_EQ(configure().at("_CondaCUDA_FATAL"), "TRUE");
+    EXPECT_TRUE(shows(reported(), "error:invalid-setting",
+                      {"CondaCUDA_" + name + " cannot be 'perhaps'", valid}));
+  }
+}
+
+TEST_F(Answers, AskCMakeToBuildTheTrialOnce) {
+  enable_cxx();
+  EXPECT_EQ(configure().at("_CondaCUDA_TRIAL_ARCHITECTURES"), "90-real");
+  put("build/CondaCUDA/trial/trial.log", "app.cu(1): error: surprise\n");
+  settings["_CondaCUDA_TRIAL_BUILT"] = "FALSE";
+  answer("verify");
+  EXPECT_TRUE(shows(reported(), "error:trial-failed", {"surprise"}));
+
+  put("build/CondaCUDA/trial/device_query", os::read_file(shell.at("TEST_KERNEL")));
+  settings["_CondaCUDA_TRIAL_BUILT"] = "TRUE";
+  EXPECT_EQ(configure().at("CondaCUDA_DEVICE_VALIDATED"), "TRUE");
+  settings.erase("_CondaCUDA_TRIAL_BUILT");
+  EXPECT_EQ(configure().at("_CondaCUDA_TRIAL_WANTED"), "FALSE");
+}
+
+TEST_F(Answers, ReuseDetectionOnlyForTheSameToolchain) {
+  enable_cxx();
+  const std::string file = "build/CMakeFiles/4.4.0/CMakeCUDACompiler.cmake";
+  const std::string detected = "set(CMAKE_CUDA_COMPILER \"" + prefix() + "/bin/nvcc\")";
+  settings["_CondaCUDA_DETECTION_KEY"] = answer("resolve").at("_CondaCUDA_DETECTION_KEY");
+  put(file, detected);
+  put("build/CondaCUDA/trial/trial.log");
+  put("build/CondaCUDA/trial/device_query", os::read_file(shell.at("TEST_KERNEL")));
+  settings["_CondaCUDA_TRIAL_BUILT"] = "TRUE";
+  answer("verify");
+  os::remove_file(at(file));
+  answer("resolve");
+  EXPECT_EQ(os::read_if_present(at(file)), detected);
+  os::remove_file(at(file));
+  settings["CMAKE_CUDA_FLAGS"] = "-lineinfo";
+  answer("resolve");
+  EXPECT_FALSE(os::exists(at(file)));
+}
+
+TEST_F(Answers, EachKindOfChangeMissesTheCache) {
+  const std::vector<std::function<void()>> changes{
+      [] {},
+      [&] { install("cuda-nvml-dev", "12.4.127"); },
+      [&] { compiler("bin/c++", 11); },
+      [&] { shell["CUDAFLAGS"] = "-lineinfo"; },
+      [&] { shell["CPATH"] = at("source"); },
+      [&] { put("home/.conda/envs/cuda/bin/ptxas", "another"); }};
+  put("source/CMakeLists.txt");
+  for (const auto& change : changes) {
+    change();
+    const std::size_t earlier = compiles();
+    for (int run = 0; run < 2; ++run) {
+      EXPECT_TRUE(doctor().trial_built);
+      EXPECT_EQ(compiles(), earlier + 2) << "the quick compile and the kernel, once";
+    }
+  }
+}
+
+TEST_F(Answers, DamagedCacheIsAMiss) {
+  doctor();
+  bool cut = false;
+  for (const auto& path : os::paths_in(at("home/.cache/condacuda/results"))) {
+    std::string bytes = os::read_file(path);
+    bytes[bytes.size() / 3] ^= 1;
+    cut = !cut;
+    os::write_file(path, cut ? bytes.substr(0, bytes.size() / 2) : bytes);
+  }
+  for (int run = 0; run < 2; ++run) {
+    EXPECT_TRUE(doctor().gpus.validated());
+    EXPECT_EQ(compiles(), 4U);
+  }
+}
+
+TEST_F(Answers, CacheThatOthersCanWriteIsLeftAlone) {
+  os::make_folder(at("cache"));
+  chmod(at("cache").c_str(), 0777);
+  settings["CondaCUDA_CACHE_DIR"] = at("cache");
+  EXPECT_EQ(configure().at("CondaCUDA_DEVICE_VALIDATED"), "TRUE");
+  EXPECT_TRUE(
+      shows(reported(), "note:cache-unusable", {"other users can write to " + at("cache")}));
+  EXPECT_EQ(os::names_in(at("cache")), Strings());
+}
+
+TEST_F(Answers, CacheOfAnotherUserIsLeftAlone) {
+  os::make_folder(at("cache"));
+  if (chown(at("cache").c_str(), 12345, 12345) != 0)
+    GTEST_SKIP() << "only root can give a folder away";
+  settings["CondaCUDA_CACHE_DIR"] = at("cache");
+  EXPECT_EQ(configure().at("CondaCUDA_DEVICE_VALIDATED"), "TRUE");
+  EXPECT_TRUE(shows(reported(), "note:cache-unusable", {at("cache") + " belongs to another user"}));
+  EXPECT_EQ(os::names_in(at("cache")), Strings());
+}
+
+TEST_F(Answers, WithNoHomeTheBuildFolderHoldsTheCache) {
+  shell.erase("HOME");
+  configure();
+  EXPECT_EQ(brief(reported()), "");
+  EXPECT_NE(os::names_in(at("build/CondaCUDA/cache/results")), Strings());
+}
+
+TEST_F(Answers, JudgeWhatTheProjectsTargetsName) {
+  environment("old", "12.1.105");
+  const auto judged = [&](const std::string& lists, const std::string& paths) {
+    configure();
+    settings["_CondaCUDA_TARGET_ARCHITECTURES"] = lists;
+    settings["_CondaCUDA_TARGET_PATHS"] = paths;
+    answer("targets");
+    return reported();
+  };
+  EXPECT_EQ(brief(judged("90-real\nnative\n80", target() + "/include;/usr/include")), "");
+  EXPECT_TRUE(shows(judged("80;120", ""), "error:arch-unsupported", {"the project sets 80;120"}));
+  EXPECT_TRUE(shows(judged("80-real", ""), "warning:arch-not-runnable"));
+  EXPECT_TRUE(
+      shows(judged("", target("old") + "/include"), "error:mixed-toolkits", {target("old")}));
+  EXPECT_TRUE(shows(judged("", "CUDA::cublas"), "error:component-missing", {"libcublas-dev"}));
+}
+
+TEST_F(Answers, MisfitFailsTheReportOnlyIfRequired) {
+  configure();
+  settings.insert(
+      {{"CondaCUDA_FOUND", "1"}, {"_CondaCUDA_LIBRARIES", built("doubles/libold_abi.so")}});
+  EXPECT_EQ(answer("abi").at("_CondaCUDA_OK"), "FALSE");
+  EXPECT_EQ(brief(reported()), "warning:cxx11-abi");
+  settings["_CondaCUDA_ABI_REQUIRED"] = "TRUE";
+  answer("abi");
+  EXPECT_TRUE(shows(reported(), "error:cxx11-abi"));
+}
+
+TEST_F(Answers, ToolchainFileSteersEveryTarget) {
+  caller = Caller::toolchain;
+  const Variables results = configure();
+  EXPECT_EQ(results.at("CUDAToolkit_ROOT"), target());
+  EXPECT_EQ(results.at("ENV{CXX}"), at("bin/c++"));
+  EXPECT_EQ(results.at("_CondaCUDA_EVERY_INCLUDE_DIRS"), target() + "/include");
+  EXPECT_EQ(os::real_path(results.at("ENV{CUDA_HOME}") + "/lib64/libcudart.so"),
+            target() + "/lib/libcudart.so");
+}
+
+}  // namespace condacuda
