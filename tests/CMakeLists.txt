@@ -23,7 +23,13 @@ target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE condacuda_core GTest::gtest ${gtest_runtime})
 add_dependencies(unit_tests doubles)
 include(GoogleTest)
-gtest_discover_tests(unit_tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
+gtest_discover_tests(
+  unit_tests
+  TEST_PREFIX unit.
+  NO_PRETTY_VALUES
+  DISCOVERY_MODE PRE_TEST
+  PROPERTIES LABELS unit
+)
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz_parsers fuzz/main.cpp fuzz/parsers.cpp)

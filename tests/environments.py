@@ -25,7 +25,7 @@ RECIPES = {
     "no-compiler": "cuda-version=12.4 cuda-nvcc-impl",
     "cudatoolkit": "cudatoolkit=11.8",
     "wrapper": "nvcc_linux-64=11.8",
-    "aarch64": "cuda-version=12.9 cuda-nvcc_linux-aarch64 gxx_linux-aarch64",
+    "aarch64": "gxx_linux-aarch64=14 python=3.12 pip",
     "oldest-headers": "cxxopts=3.1 nlohmann_json=3.10.2",
     "newest-headers": "cxxopts<4 nlohmann_json<4",
     "mpich": "mpich",
@@ -37,7 +37,24 @@ RECIPES = {
     "pixi": "pixi",
     "wheels": "python=3.12 pip",
 }
-WHEELS = "nvidia-cuda-nvcc==13.0.* nvidia-cuda-runtime==13.0.* nvidia-cuda-crt==13.0.* nvidia-nvvm==13.0.* nvidia-cuda-cccl==13.0.*"
+
+
+def nvidia_wheels(release, names="cuda-nvcc cuda-runtime cuda-crt nvvm cuda-cccl"):
+    return [f"nvidia-{name}=={release}.*" for name in names.split()]
+
+
+def pip_steps(name, prefix):
+    """The arguments of each `pip install` that completes an environment."""
+    site = prefix / "lib/python3.12/site-packages"
+    for_arm = ["--platform=manylinux2014_aarch64", "--only-binary=:all:", f"--target={site}"]
+    return {
+        "wheels": [nvidia_wheels("13.0")],
+        # The compiler runs here, and the runtime is the target's.
+        "aarch64": [
+            [*for_arm, *nvidia_wheels("13.0", "cuda-runtime cuda-cccl")],
+            ["--no-deps", *nvidia_wheels("13.0", "cuda-nvcc cuda-crt nvvm")],
+        ],
+    }.get(name, [])
 
 
 def conda(verb, prefix, *arguments):
@@ -68,8 +85,8 @@ def E(name):
             started.touch()
             shutil.rmtree(prefix, ignore_errors=True)
             conda("create", prefix, *RECIPES.get(name, default).split())
-            if name == "wheels":
-                subprocess.run([prefix / "bin/pip", "install", "-q", *WHEELS.split()], check=True)
+            for arguments in pip_steps(name, prefix):
+                subprocess.run([prefix / "bin/pip", "install", "-q", *arguments], check=True)
             done.touch()
     return prefix
 

@@ -6,7 +6,7 @@
 namespace condacuda {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n";
+constexpr std::string_view json_blanks = " \t\r\n";
 
 std::size_t end_of_string(const std::string& text, std::size_t quote) {
   std::size_t at = quote + 1;
@@ -41,17 +41,17 @@ void JsonDocument::scan() {
   for (std::size_t at = top_.begin; at < top_.end; ++at) {
     const char c = text_[at];
     if (open.size() == 1 && member != nullptr && (c == ',' || c == '}'))
-      member->end = text_.find_last_not_of(blanks, at - 1) + 1;
+      member->end = text_.find_last_not_of(json_blanks, at - 1) + 1;
     if (c == '{' || c == '[') open.emplace_back();
     if (c == '}' || c == ']') open.pop_back();
     if (c != '"') continue;
     const std::size_t end = end_of_string(text_, at);
-    if (const std::size_t next = text_.find_first_not_of(blanks, end); text_[next] == ':') {
+    if (const std::size_t next = text_.find_first_not_of(json_blanks, end); text_[next] == ':') {
       const auto key = parse_json(text_.substr(at, end - at)).get<std::string>();
       if (!open.back().insert(key).second) throw repeated_key(text_, at, key);
       if (open.size() == 1) {
         member = &members_[key];
-        member->begin = text_.find_first_not_of(blanks, next + 1);
+        member->begin = text_.find_first_not_of(json_blanks, next + 1);
       }
     }
     at = end - 1;
@@ -71,7 +71,7 @@ std::string JsonDocument::laid_out(const Json& value, int depth) const {
 }
 
 void JsonDocument::insert_last(const Span& container, const std::string& entry, int depth) {
-  const std::size_t last = text_.find_last_not_of(blanks, container.end - 2);
+  const std::size_t last = text_.find_last_not_of(json_blanks, container.end - 2);
   const bool is_empty = last == container.begin;
   const bool closes_on_own_line = text_.find('\n', last) < container.end;
   text_.insert(last + 1, (is_empty ? "" : ",") + line_start(depth) + entry +

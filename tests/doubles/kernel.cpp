@@ -8,7 +8,7 @@ int main() {
   int count = 0;
   cudaGetDeviceCount(&count);
   for (int device = 0; device < count; ++device) {
-    void* memory = nullptr;
+    void* memory = nullptr;  // NOLINT(misc-const-correctness): CUDA takes it as void**.
     unsigned seed = 0;
     std::array<void*, 2> arguments{static_cast<void*>(&memory), &seed};
     int error = cudaMalloc(&memory, 0);

@@ -13,7 +13,7 @@ class Actions : public Sandbox {
  protected:
   /// Makes any environment as a copy of "cuda", and keeps its arguments.
   void conda_tool(const std::string& then = "") const {
-    script("bin/micromamba", "[ \"$1\" = info ] && echo '{\"envs_dirs\": [\"" + at("envs") +
+    script("bin/micromamba", R"([ "$1" = info ] && echo '{"envs_dirs": [")" + at("envs") +
                                  "\"]}' && exit\necho \"$*\" >" + at("asked") + "\ncp -R " +
                                  prefix() + "/. \"$4\"\n" + then);
   }
