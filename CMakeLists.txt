@@ -9,6 +9,13 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     "Where CondaCUDAConfig.cmake is"
     FORCE
   )
+  # CPM, and FetchContent's OVERRIDE_FIND_PACKAGE, answer find_package with a file of their own.
+  if(CMAKE_FIND_PACKAGE_REDIRECTS_DIR)
+    file(
+      WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/condacuda-extra.cmake"
+      "include([==[${CondaCUDA_DIR}/CondaCUDAConfig.cmake]==])\n"
+    )
+  endif()
   return()
 endif()
 

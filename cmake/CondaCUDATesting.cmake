@@ -18,15 +18,37 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.22...4.4)
 
 function(condacuda_add_gpu_test)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;GPUS" "COMMAND")
+  # A list would lose empty arguments and join those with a bracket, so each is passed by its name.
+  set(keyword "")
+  set(command "")
+  set(index 0)
+  set(wrong FALSE)
+  unset(arg_NAME)
+  unset(arg_GPUS)
+  while(index LESS ARGC)
+    set(word "${ARGV${index}}")
+    if(word MATCHES "^(NAME|COMMAND|GPUS)$")
+      set(keyword "${word}")
+      set(arg_${word} "")
+    elseif(keyword STREQUAL "COMMAND" AND command STREQUAL "" AND TARGET "${word}")
+      set(command " \"$<TARGET_FILE:${word}>\"")
+    elseif(keyword STREQUAL "COMMAND")
+      string(APPEND command " \"\${ARGV${index}}\"")
+    elseif(keyword)
+      set(arg_${keyword} "${word}")
+      set(keyword "")
+    else()
+      set(wrong TRUE)
+    endif()
+    math(EXPR index "${index} + 1")
+  endwhile()
   if(NOT DEFINED arg_GPUS)
     set(arg_GPUS 1)
   endif()
   if(
-    DEFINED arg_UNPARSED_ARGUMENTS
-    OR DEFINED arg_KEYWORDS_MISSING_VALUES
-    OR NOT DEFINED arg_NAME
-    OR NOT DEFINED arg_COMMAND
+    wrong
+    OR "${arg_NAME}" STREQUAL ""
+    OR command STREQUAL ""
     OR NOT arg_GPUS MATCHES "^[1-9][0-9]*$"
   )
     message(
@@ -43,16 +65,10 @@ function(condacuda_add_gpu_test)
   set(runner "${CMAKE_BINARY_DIR}/CondaCUDA/condacuda")
   file(COPY_FILE "${probe}" "${runner}" ONLY_IF_DIFFERENT)
 
-  list(GET arg_COMMAND 0 program)
-  if(TARGET "${program}")
-    string(LENGTH "${program}" length)
-    string(SUBSTRING "${arg_COMMAND}" ${length} -1 rest)
-    set(arg_COMMAND "$<TARGET_FILE:${program}>${rest}")
-  endif()
   _condacuda_device_required(required)
-  add_test(
-    NAME "${arg_NAME}"
-    COMMAND "${runner}" internal gpu-test ${arg_GPUS} ${required} ${arg_COMMAND}
+  cmake_language(
+    EVAL CODE
+      "add_test(NAME \"\${arg_NAME}\" COMMAND \"\${runner}\" internal gpu-test ${arg_GPUS} ${required} ${command})"
   )
   set_tests_properties(
     "${arg_NAME}"

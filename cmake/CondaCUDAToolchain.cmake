@@ -22,8 +22,11 @@ if(NOT _CondaCUDA_NESTED)
 endif()
 
 if(CondaCUDA_CHAINLOAD_TOOLCHAIN_FILE)
-  _condacuda_expand_home(_CondaCUDA_CHAINED "${CondaCUDA_CHAINLOAD_TOOLCHAIN_FILE}")
-  cmake_path(ABSOLUTE_PATH _CondaCUDA_CHAINED BASE_DIRECTORY "${CMAKE_SOURCE_DIR}")
+  _condacuda_anchor(
+    _CondaCUDA_CHAINED
+    "${CondaCUDA_CHAINLOAD_TOOLCHAIN_FILE}"
+    "${CMAKE_SOURCE_DIR}"
+  )
   if(NOT EXISTS "${_CondaCUDA_CHAINED}")
     message(
       FATAL_ERROR

@@ -36,6 +36,8 @@ RECIPES = {
     "mamba": "mamba",
     "pixi": "pixi",
     "wheels": "python=3.12 pip",
+    "wheels-13.4": "python=3.12 pip",
+    "cmake-4.5": "python=3.12 pip",
 }
 
 
@@ -49,6 +51,10 @@ def pip_steps(name, prefix):
     for_arm = ["--platform=manylinux2014_aarch64", "--only-binary=:all:", f"--target={site}"]
     return {
         "wheels": [nvidia_wheels("13.0")],
+        "wheels-13.4": [
+            nvidia_wheels("13.4", "cuda-nvcc cuda-runtime cuda-crt nvvm") + ["nvidia-cuda-cccl"]
+        ],
+        "cmake-4.5": [["cmake==4.5.*"]],
         # The compiler runs here, and the runtime is the target's.
         "aarch64": [
             [*for_arm, *nvidia_wheels("13.0", "cuda-runtime cuda-cccl")],

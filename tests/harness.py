@@ -91,6 +91,7 @@ class Shell:
             LANG="C.UTF-8",
             CUDA_HOME=str(self.system),
             CONDACUDA_CACHE_DIR=str(BUILD / "cache"),
+            CONDACUDA_DATA_DIR=str(BUILD / "data"),
             CONDA_PKGS_DIRS=PACKAGES,
             CMAKE_GENERATOR="Ninja",
         )

@@ -15,6 +15,7 @@ function(_condacuda_declare_settings)
     "ENABLE_LANGUAGE|OFF for projects that only call CUDA libraries"
     "IGNORE|Finding codes to demote to notes"
     "CACHE_DIR|Folder of the cache, or OFF to keep everything in the build folder"
+    "DATA_DIR|Folder for what builds and programs depend on"
     "PROBE_EXECUTABLE|A ready condacuda program to use"
     "CHAINLOAD_TOOLCHAIN_FILE|Another toolchain file for CondaCUDA's to load"
   )
@@ -29,6 +30,12 @@ function(_condacuda_declare_settings)
     )
       set_property(CACHE CondaCUDA_${name} PROPERTY VALUE "${seed}")
       set(_CondaCUDA_SEED_${name} "${seed}" CACHE INTERNAL "")
+    endif()
+    # The build tool reruns the configure in another folder.
+    set(path "$CACHE{CondaCUDA_${name}}")
+    if(path AND (name MATCHES "_DIR$" OR (name STREQUAL "PROBE_EXECUTABLE" AND path MATCHES "/")))
+      _condacuda_anchor(path "${path}" "")
+      set_property(CACHE CondaCUDA_${name} PROPERTY VALUE "${path}")
     endif()
     if(NOT name MATCHES "^(ENV|USE_VERSION|DEVICE_CHECK)$")
       mark_as_advanced(CondaCUDA_${name})

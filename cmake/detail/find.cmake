@@ -4,7 +4,23 @@ include("${CMAKE_CURRENT_LIST_DIR}/load.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../CondaCUDAHostABI.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../CondaCUDATesting.cmake")
 
-if(CMAKE_CURRENT_FUNCTION)
+# A folder that a function added still sees that function's name. At its file scope, the scope above
+# is the parent folder's.
+set(_CondaCUDA_IN_FUNCTION "${CMAKE_CURRENT_FUNCTION}")
+get_directory_property(_CondaCUDA_PARENT PARENT_DIRECTORY)
+if(_CondaCUDA_IN_FUNCTION AND _CondaCUDA_PARENT)
+  set(_CondaCUDA_CHILD "${CMAKE_CURRENT_BINARY_DIR}" PARENT_SCOPE)
+  get_directory_property(
+    _CondaCUDA_SEEN
+    DIRECTORY "${_CondaCUDA_PARENT}"
+    DEFINITION _CondaCUDA_CHILD
+  )
+  unset(_CondaCUDA_CHILD PARENT_SCOPE)
+  if(_CondaCUDA_SEEN STREQUAL CMAKE_CURRENT_BINARY_DIR)
+    set(_CondaCUDA_IN_FUNCTION "")
+  endif()
+endif()
+if(_CondaCUDA_IN_FUNCTION)
   message(
     FATAL_ERROR
     "find_package(CondaCUDA) was called in the function ${CMAKE_CURRENT_FUNCTION}. It enables the CUDA language, so call it at file scope or from a macro."

@@ -18,11 +18,10 @@ function(_condacuda_ask_probe step result)
   execute_process(
     COMMAND "${probe}" internal cmake ${step} "${work}"
     RESULT_VARIABLE status
-    ERROR_VARIABLE error
   )
   if(NOT status EQUAL 0)
     file(REMOVE "${work}/report.json" "${work}/report.xml" "${work}/report.md")
-    message(FATAL_ERROR " CondaCUDA's probe failed (${status})\n ${error}")
+    message(FATAL_ERROR " CondaCUDA's probe failed (${status}), for the cause above")
   endif()
   file(READ "${work}/answer.cmake" answer)
   set(${result} "${answer}" PARENT_SCOPE)

@@ -3,7 +3,7 @@
 function(_condacuda_watch variable access value)
   if(variable STREQUAL "CMAKE_CUDA_ARCHITECTURES" AND value STREQUAL "native")
     set(${variable} "${_CondaCUDA_NATIVE}" PARENT_SCOPE)
-    set_property(GLOBAL PROPERTY _CondaCUDA_NATIVE_WAS_ASKED TRUE)
+    set_property(GLOBAL APPEND PROPERTY _CondaCUDA_CODE native)
   elseif(
     variable STREQUAL "CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES"
     AND access STREQUAL "MODIFIED_ACCESS"

@@ -6,6 +6,10 @@ function(_condacuda_write_question file)
     set_property(GLOBAL PROPERTY _CondaCUDA_CONFIGURE_ID "${_CondaCUDA_CONFIGURE_ID}")
   endif()
   get_property(_CondaCUDA_ARCHITECTURES_HELP CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
+  _condacuda_is_normal_variable(is_normal CMAKE_CUDA_ARCHITECTURES)
+  if(is_normal)
+    set(_CondaCUDA_ARCHITECTURES_HELP "")
+  endif()
   get_property(_CondaCUDA_VALIDATED GLOBAL PROPERTY _CondaCUDA_VALIDATED)
   # A -D leaves another type or help text. CMake sets CUDACXX itself, so only the environment that
   # it started with tells whether the user did.
@@ -32,7 +36,7 @@ function(_condacuda_write_question file)
     patterns
     "CondaCUDA_[A-Z_]+"
     "_CondaCUDA_(STATE|CALLER|SEED_ENV|CONFIGURE_ID|DETECTION_KEY|TRIAL_BUILT|DIRECTORY_OPTIONS|LIBRARIES|ABI_REQUIRED|MPI_FAILED)"
-    "_CondaCUDA_(VALIDATED|COMPILER_SEARCHED|OUR_ARCHITECTURES|ARCHITECTURES_HELP|TARGET_[A-Z]+|[A-Z]+_COMPONENTS)"
+    "_CondaCUDA_(NAMES|GIVEN_NAMES|VALIDATED|COMPILER_SEARCHED|OUR_ARCHITECTURES|ARCHITECTURES_HELP|TARGET_[A-Z]+|[A-Z]+_COMPONENTS)"
     "CMAKE_(C|CXX|CUDA|EXE_LINKER|SHARED_LINKER|MODULE_LINKER)_FLAGS(_[A-Z]+)?"
     "CMAKE_(C|CXX|CUDA)_(COMPILER|COMPILER_LOADED|COMPILER_ARG1|COMPILER_TARGET|STANDARD|EXTENSIONS)"
     "CMAKE_CUDA_(HOST_COMPILER|ARCHITECTURES|RUNTIME_LIBRARY)"
@@ -40,8 +44,23 @@ function(_condacuda_write_question file)
     "CMAKE_(TOOLCHAIN_FILE|USER_MAKE_RULES_OVERRIDE|AR|RANLIB|LINKER|LINKER_TYPE|TRY_COMPILE_TARGET_TYPE|POSITION_INDEPENDENT_CODE)"
     "CUDAToolkit_ROOT|CUDA_TOOLKIT_ROOT_DIR|MPI_CXX_COMPILER|CUDNN_ROOT|CUDNN_HOME|NCCL_ROOT|NCCL_HOME"
   )
+  # Only their names are read, so CMake still warns of a -D that nothing uses.
+  get_cmake_property(_CondaCUDA_NAMES VARIABLES)
+  list(FILTER _CondaCUDA_NAMES INCLUDE REGEX "^[Cc][Oo][Nn][Dd][Aa]_?[Cc][Uu][Dd][Aa]")
+  set(_CondaCUDA_GIVEN_NAMES "")
+  set(known "")
+  foreach(name IN LISTS _CondaCUDA_NAMES)
+    get_property(type CACHE "${name}" PROPERTY TYPE)
+    if(type AND NOT type MATCHES "INTERNAL|STATIC")
+      list(APPEND _CondaCUDA_GIVEN_NAMES "${name}")
+    endif()
+    if(NOT type STREQUAL "UNINITIALIZED" OR name MATCHES "^CondaCUDA_(DIR|ROOT)$")
+      list(APPEND known "${name}")
+    endif()
+  endforeach()
   get_cmake_property(all VARIABLES)
-  list(FILTER all INCLUDE REGEX "^(_?CondaCUDA|CMAKE|CUD|MPI|NCCL)")
+  list(FILTER all INCLUDE REGEX "^(_CondaCUDA|CMAKE|CUD|MPI|NCCL)")
+  list(APPEND all ${known})
   string(ASCII 30 line_end)
   set(text "")
   foreach(pattern IN LISTS patterns)
@@ -62,27 +81,23 @@ function(_condacuda_write_question file)
       "^(CondaCUDA_[A-Z_]+|CUDAToolkit_ROOT|CMAKE_(TOOLCHAIN_FILE|MODULE_PATH|PREFIX_PATH|BUILD_TYPE|CUDA_COMPILER|CUDA_HOST_COMPILER))$"
   )
   foreach(name IN LISTS names)
-    string(APPEND text "cached:${name}=$CACHE{${name}}\n")
+    if(name MATCHES "^C[MU]" OR name IN_LIST known)
+      string(APPEND text "cached:${name}=$CACHE{${name}}\n")
+    endif()
   endforeach()
 
   # An earlier find_package(CUDAToolkit) may have made these from another toolkit.
   foreach(
-    target
+    name
     IN
-    ITEMS
-      CUDA::cudart
-      CUDA::cudart_static
-      CUDA::cublas
-      CUDA::cufft
-      CUDA::curand
-      CUDA::cusolver
-      CUDA::cusparse
-      CUDA::nvrtc
+    ITEMS cudart cudart_static cublas cufft curand cusolver cusparse nvrtc
   )
-    if(TARGET ${target})
-      get_target_property(location ${target} IMPORTED_LOCATION)
-      string(APPEND text "resolved:${target}=${location}\n")
-    endif()
+    foreach(target IN ITEMS CUDA::${name} CUDAToolkit::${name})
+      if(TARGET ${target})
+        get_target_property(location ${target} IMPORTED_LOCATION)
+        string(APPEND text "resolved:${target}=${location}\n")
+      endif()
+    endforeach()
   endforeach()
   string(APPEND text "resolved:CUDAToolkit_INCLUDE_DIRS=${CUDAToolkit_INCLUDE_DIRS}\n")
   file(WRITE "${file}" "${text}")

@@ -1,5 +1,6 @@
 #include "actions/create.hpp"
 
+#include "conda/making.hpp"
 #include "conda/solver.hpp"
 #include "os/files.hpp"
 #include "plan/pipeline.hpp"
@@ -15,32 +16,6 @@ Stop already_exists(const std::string& prefix) {
           {"choose another name, or check that one with `condacuda doctor --env " +
                shell_quote(prefix) + " --fix`",
            {}}};
-}
-
-/// Shows the tool's progress, and keeps its account of a failure for the finding.
-void run_solver(const Strings& command, const Variables& environment,
-                const os::Child::Listener& say) {
-  say(shell_join(command) + "\n");
-  std::string pending;
-  Strings account;
-  const os::Outcome outcome =
-      os::Child({command, environment, os::Timeout::unlimited}).wait([&](std::string_view bytes) {
-        for (pending += bytes; contains(pending, "\n"); pending = after(pending, "\n")) {
-          const std::string line = without_credentials(before(pending, "\n"));
-          if (account.empty() && !starts_solver_error(line)) {
-            say(line + "\n");
-          } else if (!trim(line).empty()) {
-            account.push_back(trim(line));
-          }
-        }
-      });
-  if (outcome.ok()) return;
-  throw Stop(Code::create_failed,
-             os::file_name(command.front()) + " " + outcome.describe() + "\n" +
-                 join(solver_reason(account), "\n"),
-             {"see the releases on offer with `" + os::file_name(command.front()) +
-                  " search -c conda-forge cuda-nvcc`",
-              {}});
 }
 
 Machines machines_to_fit(const Request& request) {
@@ -75,16 +50,18 @@ Plan create_environment(const Request& request, const std::string& name,
   const std::string prefix = contains(name, "/")
                                  ? request.where.path(name)
                                  : manager.environments_folder(environment) + "/" + name;
-  if (os::exists(prefix)) throw already_exists(prefix);
-  const Strings specs = environment_specs(
-      release_spec(request.toolkit.release, machines_to_fit(request)), request.components.required);
-
-  // A launcher may have kept us waiting, and the conda tools replace what they find.
+  Strings specs = unfinished_specs(prefix);
+  const bool resumes = !specs.empty();
+  if (os::exists(prefix) && !resumes) throw already_exists(prefix);
+  if (!resumes || request.toolkit.release.known())
+    specs = environment_specs(release_spec(request.toolkit.release, machines_to_fit(request)),
+                              request.components.required);
+  // A launcher may have kept us waiting.
   os::ClaimedFolder folder(prefix);
-  if (!folder.is_ours()) throw already_exists(prefix);
-  run_solver(manager.create_command(prefix, specs), environment, say);
+  if (!folder.is_ours() && !resumes) throw already_exists(prefix);
+  fill_environment(manager, prefix, specs, environment, say);
   Plan plan = diagnose(for_new_environment(request, prefix), Workspace(request.cache));
-  if (is_unsound(plan)) {
+  if (is_unsound(plan) && folder.is_ours()) {
     say(prefix + " failed the checks, and is removed\n");
     return plan;
   }

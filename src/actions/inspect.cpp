@@ -5,25 +5,41 @@
 #include "os/files.hpp"
 #include "report/json.hpp"
 #include "text/quoting.hpp"
+#include "toolkit/wheels.hpp"
 
 namespace condacuda {
 namespace {
 
-Findings audit_loaded(const InspectedFile& inspection, const Request& request,
-                      std::optional<Toolkit> toolkit) {
+/// The toolkit that a library is part of. A wheel counts as a toolkit of its release.
+std::optional<Toolkit> owner_of(const std::string& library, const Surroundings& where) {
+  const std::string folder = os::parent(os::real_path(library));
+  if (auto toolkit = toolkit_at(folder, where.environment, where.target)) return toolkit;
+  Toolkit wheel{os::parent(folder)};
+  wheel.version = wheel_release(library);
+  return wheel.version.known() ? std::optional(wheel) : std::nullopt;
+}
+
+Findings audit_loaded(const InspectedFile& inspection, const Surroundings& where,
+                      const std::optional<Toolkit>& named) {
+  std::optional<Toolkit> toolkit = named;
   std::vector<Resolved> files;
   for (const auto& file : cuda_files_in(inspection.load)) {
-    const auto owner = toolkit_at(os::parent(os::real_path(file.path)), request.where.environment,
-                                  request.where.target);
+    const auto owner = owner_of(file.path, where);
     if (!owner) continue;
-    if (!toolkit) toolkit = owner;
+    // cuDNN's and NCCL's wheels tell only the major.
+    if (!toolkit || (!named && toolkit->version.parts.size() < 2)) toolkit = owner;
     files.push_back(file);
   }
-  return toolkit
-             ? audit(
-                   files,
-                   {*toolkit, {}, {{"LD_LIBRARY_PATH", request.where.variable("LD_LIBRARY_PATH")}}})
-             : Findings();
+  if (!toolkit) return {};
+  return audit(files, {*toolkit, {}, {{"LD_LIBRARY_PATH", where.variable("LD_LIBRARY_PATH")}}});
+}
+
+Finding not_traced(const Binary& binary, const std::string& machine) {
+  return {Code::unsupported_platform,
+          Severity::warning,
+          "the libraries of " + os::file_name(binary.path) + " were not checked\nit is for " +
+              machine + ", and this machine is " + Target::named().elf_machine(),
+          {"inspect it on a machine of its own kind", {}}};
 }
 
 Variables cuda_libraries(const InspectedFile& inspection) {
@@ -76,16 +92,21 @@ Inspection inspect_files(const Request& request, const Strings& paths, bool tool
   Inspection inspection;
   Findings findings;
   for (const auto& path : paths) {
-    const Binary binary = tools.describe(where.path(path));
+    Binary binary = tools.describe(where.path(path));
+    const Symbols symbols = binary.unreadable.empty() ? tools.symbols(binary.path) : Symbols();
+    binary.unreadable += symbols.unreadable;
     if (!binary.unreadable.empty()) {
       findings.push_back(unreadable_binary(binary));
       continue;
     }
-    const InspectedFile file{binary, string_abi(tools.symbols(binary.path)),
-                             trace_loading(binary, where.environment)};
+    const std::string other = binary.other_machine(where.target);
+    if (!other.empty()) findings.push_back(not_traced(binary, other));
+    const InspectedFile file{
+        binary, string_abi(symbols, binary.is_program),
+        other.empty() ? trace_loading(binary, where.environment) : LoadResult()};
     append(findings, check_run_path(binary));
     append(findings, check_loading(binary, file.load));
-    append(findings, audit_loaded(file, request, toolkit));
+    append(findings, audit_loaded(file, where, toolkit));
     inspection.files.push_back(file);
   }
   inspection.findings = demoted(findings, request.ignored);

@@ -1,5 +1,7 @@
 #include "actions/presets.hpp"
 
+#include <stdexcept>
+
 #include "export/variables.hpp"
 #include "os/files.hpp"
 
@@ -31,32 +33,34 @@ std::vector<Preset> local_presets(const ToolkitQuery& query, const Surroundings&
 }
 
 AddedPresets add_presets(const std::string& project, const std::string& name,
-                         const std::vector<Preset>& presets) {
-  Strings taken;
+                         const std::vector<Preset>& presets, const Variables& environment) {
+  Variables taken;
   try {
-    taken = preset_names(project + shared_file);
-    append(taken, preset_names(project + personal_file));
+    taken = preset_names(project + shared_file, environment);
+    taken.merge(preset_names(project + personal_file, environment));
   } catch (const std::runtime_error& error) {
     throw Stop(Code::file_unreadable, std::string(error.what()) + "\nnothing was changed",
                {"correct the file, then run this again", {}});
   }
   const std::string file = project + name;
-  const MergedPresets merged = merge_presets(os::read_if_present(file), presets, taken);
+  Strings names;
+  for (const auto& [preset, owner] : taken) names.push_back(preset);
+  const MergedPresets merged = merge_presets(os::read_if_present(file), presets, names);
   if (!merged.added.empty()) os::extend_users_file(file, merged.text);
-  return {file, merged};
+  return {file, merged, false, taken};
 }
 
 }  // namespace
 
-AddedPresets add_portable_presets(const std::string& project,
-                                  const std::vector<Version>& releases) {
+AddedPresets add_portable_presets(const std::string& project, const std::vector<Version>& releases,
+                                  const Variables& environment) {
   std::vector<Preset> presets;
   for (const auto& version : releases) {
     const std::string release = version.str();
     presets.push_back(
         {"cuda-" + release, "CUDA " + release, "", {{"CondaCUDA_USE_VERSION", release}}});
   }
-  AddedPresets added = add_presets(project, shared_file, presets);
+  AddedPresets added = add_presets(project, shared_file, presets, environment);
   added.need_toolchain_file =
       !contains(os::read_if_present(project + "/CMakeLists.txt"), "CondaCUDA");
   return added;
@@ -64,7 +68,7 @@ AddedPresets add_portable_presets(const std::string& project,
 
 AddedPresets add_local_presets(const std::string& project, const ToolkitQuery& query,
                                const Surroundings& where) {
-  return add_presets(project, personal_file, local_presets(query, where));
+  return add_presets(project, personal_file, local_presets(query, where), where.environment);
 }
 
 }  // namespace condacuda

@@ -10,10 +10,13 @@ struct AddedPresets {
   MergedPresets merged;
   /// They ask only for a release, and the project shows no sign of calling find_package.
   bool need_toolchain_file = false;
+  /// The file that has each name that was taken.
+  Variables taken;
 };
 
 /// Presets that hold no path, in the project's CMakePresets.json.
-AddedPresets add_portable_presets(const std::string& project, const std::vector<Version>& releases);
+AddedPresets add_portable_presets(const std::string& project, const std::vector<Version>& releases,
+                                  const Variables& environment);
 /// Presets for the toolkit that is named, or for each one here, in its CMakeUserPresets.json.
 AddedPresets add_local_presets(const std::string& project, const ToolkitQuery& query,
                                const Surroundings& where);

@@ -23,6 +23,13 @@ Strings missing_runtime_symbols(const Symbols& symbols, const LinkTarget& target
   return missing;
 }
 
+bool is_in_cmake_build_folder(const std::string& path) {
+  for (std::string folder = os::parent(path); folder.size() > 1; folder = os::parent(folder)) {
+    if (os::exists(folder + "/CMakeCache.txt")) return true;
+  }
+  return false;
+}
+
 Finding wrong_string_abi(const Binary& binary, const std::string& abi, const Compiler& compiler) {
   const bool by_macro = abi != "libc++" && compiler.string_abi != "libc++";
   const std::string macro = "-D_GLIBCXX_USE_CXX11_ABI=";
@@ -40,6 +47,7 @@ Finding wrong_string_abi(const Binary& binary, const std::string& abi, const Com
 }  // namespace
 
 Findings check_linking(const Binary& binary, const Symbols& symbols, const LinkTarget& target) {
+  if (!symbols.unreadable.empty()) return {unreadable_binary({binary.path, symbols.unreadable})};
   const std::string abi = string_abi(symbols);
   if (abi != "unknown" && abi != target.compiler.string_abi)
     return {wrong_string_abi(binary, abi, target.compiler)};
@@ -66,6 +74,13 @@ Findings check_linking(const Binary& binary, const Symbols& symbols, const LinkT
 Findings check_loading(const Binary& binary, const LoadResult& load) {
   Findings findings;
   const std::string name = os::file_name(binary.path);
+  if (!load.failure.empty()) {
+    findings.push_back(
+        {Code::library_not_found,
+         Severity::error,
+         name + " would not load\n" + load.failure,
+         {"reinstall or rebuild that library, or take its folder off the search path", {}}});
+  }
   Strings faults;
   for (const auto& [library, version, user] : load.version_faults)
     add_unique(faults, library + " lacks " + version + ", which " + user + " needs");
@@ -96,7 +111,11 @@ Findings check_loading(const Binary& binary, const LoadResult& load) {
 
 Findings check_run_path(const Binary& binary) {
   Strings faults;
-  for (const auto& entry : binary.run_path) {
+  Strings entries = binary.run_path;
+  // CMake pads the run path of a file that it will install, to have room for the final one.
+  while (!entries.empty() && entries.back().empty() && is_in_cmake_build_folder(binary.path))
+    entries.pop_back();
+  for (const auto& entry : entries) {
     if (entry.empty())
       add_unique(faults, "an empty entry makes the loader search the working folder");
     if (contains(entry + "/", "/stubs/"))
@@ -107,6 +126,16 @@ Findings check_run_path(const Binary& binary) {
            Severity::warning,
            os::file_name(binary.path) + " has an unsafe run path\n" + join(faults, "\n"),
            {"link it again without that entry", {}}}};
+}
+
+Findings check_processor(const Binary& binary, const Target& target) {
+  const std::string machine = binary.other_machine(target);
+  if (machine.empty()) return {};
+  return {{Code::unsupported_platform,
+           Severity::error,
+           os::file_name(binary.path) + " is for " + machine + ", and not for " +
+               target.elf_machine() + "\n" + binary.path,
+           {"get its build for " + target.processor, {}}}};
 }
 
 Finding unreadable_binary(const Binary& binary) {

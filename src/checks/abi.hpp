@@ -19,6 +19,7 @@ Findings check_linking(const Binary& binary, const Symbols& symbols, const LinkT
 /// Will it load? The driver's libraries may be absent, since they belong to the GPU's machine.
 Findings check_loading(const Binary& binary, const LoadResult& load);
 Findings check_run_path(const Binary& binary);
+Findings check_processor(const Binary& binary, const Target& target);
 Finding unreadable_binary(const Binary& binary);
 
 }  // namespace condacuda

@@ -1,5 +1,6 @@
 #include "checks/audit.hpp"
 
+#include "checks/components.hpp"
 #include "os/files.hpp"
 #include "toolkit/origin.hpp"
 
@@ -23,8 +24,7 @@ std::string carrier_of(const std::string& path, const Variables& carriers) {
 
 bool AuditScope::admits(const std::string& path) const {
   const std::string folder = os::real_path(os::parent(path));
-  return origin_of(path, toolkit) == Origin::toolkit ||
-         any_in(components, [&](const Component& component) {
+  return is_of_release(path, toolkit) || any_in(components, [&](const Component& component) {
            return component.found && is_companion(component.name) &&
                   contains(os::file_name(path), component.name) &&
                   is_one_of(folder, {os::real_path(os::parent(component.header)),
@@ -54,20 +54,25 @@ std::vector<Resolved> cuda_files_in(const LoadResult& load) {
 Findings audit(const std::vector<Resolved>& files, const AuditScope& scope) {
   Strings strangers;
   Strings carriers;
+  Strings lacking;
   for (const auto& [kind, path] : files) {
     if (scope.admits(path)) continue;
     if (strangers.size() < 3) add_unique(strangers, kind + ": " + os::absolute(path, "/", ""));
     add_unique(carriers, carrier_of(path, scope.carriers));
+    const std::string name = os::file_name(path);
+    const ComponentKind* part =
+        kind_with_file(contains(name, ".so.") ? before(name, ".so.") + ".so" : name);
+    if (part != nullptr && !locate_component(scope.toolkit, *part, {}).found)
+      add_unique(lacking, part->name);
   }
   if (strangers.empty()) return {};
   const std::string chosen =
       scope.toolkit.title() + " (CUDA " + scope.toolkit.version.release().str() + ")";
   if (carriers.empty()) {
-    return {{Code::mixed_toolkits,
-             Severity::error,
+    return {{Code::mixed_toolkits, Severity::error,
              "CUDA files come from outside " + chosen + "\n" + join(strangers, "\n"),
-             {"install the missing parts in the chosen toolkit, or remove what names the other one",
-              {}}}};
+             lacking.empty() ? Fix{"remove what names the other toolkit", {}}
+                             : component_missing(lacking, scope.toolkit, scope.manager).fix}};
   }
   return {{Code::environment_leak,
            Severity::error,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "conda/manager.hpp"
 #include "host/loader.hpp"
 #include "report/finding.hpp"
 #include "toolkit/components.hpp"
@@ -14,6 +15,8 @@ struct AuditScope {
   std::vector<Component> components;
   /// Flags and environment variables, in which to look for what brought a stranger in.
   Variables carriers;
+  /// For the command that installs what the toolkit lacks.
+  PackageManager manager;
 
   bool admits(const std::string& path) const;
 };

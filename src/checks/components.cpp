@@ -1,5 +1,6 @@
 #include "checks/components.hpp"
 
+#include "conda/releases.hpp"
 #include "os/files.hpp"
 #include "toolkit/origin.hpp"
 
@@ -10,29 +11,68 @@ Severity by_need(const Component& component) {
   return component.required ? Severity::error : Severity::warning;
 }
 
-Strings for_release(const std::string& package, const Toolkit& toolkit) {
-  return {"cuda-version=" + toolkit.version.release().str(), package};
+Strings for_release(const Strings& packages, const Toolkit& toolkit,
+                    const PackageManager& manager) {
+  const Version release = toolkit.version.release();
+  // With no pin to hold them, as on NVIDIA's channel, each package must name its own version.
+  Strings specs = manager.pinned || manager.channel == "conda-forge" ||
+                          contains(manager.channel, "/conda-forge")
+                      ? Strings{"cuda-version=" + release.str()}
+                      : Strings();
+  const bool by_pin = !specs.empty();
+  for (const auto& package : packages)
+    specs.push_back(by_pin ? package : spec_for_release(package, release, false));
+  return specs;
+}
+
+/// Only the runtime's parts are packaged so that they install beside another platform's nvcc.
+Fix install_for_target(Strings packages, const Toolkit& toolkit, const PackageManager& manager) {
+  const std::string platform = toolkit.target.conda_platform();
+  if (any_in(packages, [](const std::string& package) { return !is_core_package(package); })) {
+    return {"make an environment for the target, with `--platform " + platform + " " +
+                join(for_release(packages, toolkit, manager), " ") +
+                "`, and link its targets/ files into " + toolkit.root,
+            {}};
+  }
+  for (auto& package : packages) package += "_" + platform;
+  return manager.install(for_release(packages, toolkit, manager));
+}
+
+Finding not_in_release(const ComponentKind& kind, const Version& release) {
+  const ReleaseRange range = ReleaseRange::parse(kind.releases, false);
+  return {Code::component_missing,
+          Severity::error,
+          "CUDA " + release.str() + " has no " + kind.name + "\nit is in the releases " +
+              (range.most.known() ? "before " + range.most.str() : "from " + range.least.str()),
+          {"use " + kind.instead + " in its place, or such a release", {}}};
 }
 
 }  // namespace
 
-Finding component_missing(const Component& component, const Toolkit& toolkit,
+Finding component_missing(const Strings& names, const Toolkit& toolkit,
                           const PackageManager& manager) {
-  const ComponentKind& kind = component_kind(component.name);
-  Fix fix{"install it for CUDA " + toolkit.version.release().str() +
-              ", or use `condacuda create --with " + kind.name + "`",
-          {}};
-  if (is_companion(kind.name))
-    fix.text = "set " + upper(kind.name) + "_ROOT to where it is installed, or " + fix.text;
+  const Version release = toolkit.version.release();
+  Strings packages;
+  for (const auto& name : names) {
+    const ComponentKind& kind = component_kind(name);
+    if (!kind.is_in_release(release)) return not_in_release(kind, release);
+    for (const auto& package : packages_for(kind, release)) add_unique(packages, package);
+  }
+  const std::string create = "`condacuda create --with " + join(names, ",") + "`";
+  Fix fix{"install it for CUDA " + release.str() + ", or use " + create, {}};
+  if (is_companion(names.at(0)))
+    fix.text = "set " + upper(names[0]) + "_ROOT to where it is installed, or " + fix.text;
   // Before CUDA 12, conda-forge does not package the toolkit's parts.
-  if (toolkit.is_conda() && toolkit.version.major() < 12 && !is_companion(kind.name)) {
-    fix.text =
-        "use CUDA 12 or later; `condacuda create --with " + kind.name + "` makes an environment";
-  } else if (toolkit.is_conda())
-    fix = manager.install(for_release(kind.package, toolkit));
+  if (toolkit.is_conda() && toolkit.layout == Layout::cudatoolkit && !is_companion(names[0])) {
+    fix.text = "use CUDA 12 or later; " + create + " makes an environment";
+  } else if (toolkit.is_conda()) {
+    fix = toolkit.target.is_cross() ? install_for_target(packages, toolkit, manager)
+                                    : manager.install(for_release(packages, toolkit, manager));
+  }
   return {Code::component_missing, Severity::error,
-          toolkit.title() + " has no " + kind.name + "\nin conda it comes with the package " +
-              kind.package,
+          toolkit.title() + " has no " + join(names, ", ") +
+              "\nin conda it comes with the package" + (packages.size() > 1 ? "s " : " ") +
+              join_some(packages, 6),
           fix};
 }
 
@@ -46,7 +86,7 @@ Finding crt_headers_missing(const Toolkit& toolkit, const PackageManager& manage
               "the package " +
               package,
           toolkit.is_conda()
-              ? manager.install(for_release(package, toolkit))
+              ? manager.install(for_release({package}, toolkit, manager))
               : Fix{"install the toolkit's crt headers; with pip, nvidia-cuda-crt", {}}};
 }
 
@@ -58,7 +98,7 @@ Findings check_companion(const Component& component, const CompanionFacts& facts
           {}};
   if (facts.built_for.known() && facts.built_for.major() != toolkit.version.major()) {
     if (toolkit.is_conda() && origin_of(library, toolkit) == Origin::toolkit)
-      fix = manager.exchange(for_release(component.name, toolkit));
+      fix = manager.exchange({"cuda-version=" + toolkit.version.release().str(), component.name});
     return {{Code::component_mismatch, by_need(component),
              component.name + " was built for CUDA " + facts.built_for.str() +
                  ", and the toolkit is " + toolkit.version.release().str() + "\n" + library,
@@ -70,7 +110,12 @@ Findings check_companion(const Component& component, const CompanionFacts& facts
                  facts.library.str() + "\n" + component.header + "\n" + library,
              fix}};
   }
-  return {};
+  if (facts.unasked.empty()) return {};
+  return {
+      {Code::component_mismatch,
+       Severity::note,
+       "the version of " + library + " was not checked\nthe program that asks it " + facts.unasked,
+       {}}};
 }
 
 Findings check_mpi(const Component& component, const MpiFacts& facts, const Toolkit& toolkit,
@@ -82,8 +127,7 @@ Findings check_mpi(const Component& component, const MpiFacts& facts, const Tool
   if (facts.title.empty()) {
     return {{Code::mpi_not_cuda_aware,
              Severity::note,
-             "whether " + facts.wrapper +
-                 " is CUDA-aware was not checked: it is neither Open MPI nor MPICH",
+             "whether " + facts.wrapper + " is CUDA-aware was not checked: " + facts.unasked,
              {}}};
   }
   if (!facts.cuda_built_in)
@@ -95,7 +139,9 @@ Findings check_mpi(const Component& component, const MpiFacts& facts, const Tool
     return {{Code::component_mismatch, by_need(component),
              part + " was built for CUDA " + major.str() + ", and the toolkit is " +
                  toolkit.version.release().str() + "\n" + facts.title + " in " + facts.prefix,
-             in_environment ? manager.exchange(for_release(part, toolkit)) : elsewhere}};
+             in_environment
+                 ? manager.exchange({"cuda-version=" + toolkit.version.release().str(), part})
+                 : elsewhere}};
   }
   return {};
 }

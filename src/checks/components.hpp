@@ -7,7 +7,7 @@
 /// A fault in a required component is an error. In an optional one it only leaves it not found.
 namespace condacuda {
 
-Finding component_missing(const Component& component, const Toolkit& toolkit,
+Finding component_missing(const Strings& names, const Toolkit& toolkit,
                           const PackageManager& manager);
 /// cuda_runtime.h includes crt/, which conda packages with the compiler.
 Finding crt_headers_missing(const Toolkit& toolkit, const PackageManager& manager);

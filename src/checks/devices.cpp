@@ -69,6 +69,11 @@ std::string driver_cure(int error) {
     case 804:
       return "take the cuda-compat folder off the loader's path; this GPU has no forward "
              "compatibility";
+    case 101:
+      return "correct CUDA_VISIBLE_DEVICES, which may name a GPU twice or one that is not there";
+    case 805:
+      return "have the MPS daemon (nvidia-cuda-mps-control) restarted, or unset "
+             "CUDA_MPS_PIPE_DIRECTORY";
     case 999:
       return "have the nvidia_uvm module reloaded (rmmod nvidia_uvm; modprobe nvidia_uvm), or "
              "reboot";
@@ -79,7 +84,9 @@ std::string driver_cure(int error) {
 /// For the errors that the driver and the runtime number alike.
 std::optional<Finding> explain_shared_error(int error, const Machine& machine,
                                             const DeviceExpectation& expected) {
-  static const std::map<int, const char*> broken{{802, "system not ready"},
+  static const std::map<int, const char*> broken{{101, "invalid device"},
+                                                 {805, "no connection to the MPS server"},
+                                                 {802, "system not ready"},
                                                  {803, "libcuda and the kernel module differ"},
                                                  {804, "forward compatibility not supported"},
                                                  {999, "unknown error"}};

@@ -51,14 +51,14 @@ Findings check_compiler_pair(const Compiler& cxx, const Compiler& host) {
   return findings;
 }
 
-Findings check_intrinsics(const QuickResult& result, const Compiler& host, bool may_be_used) {
+Findings check_intrinsics(const QuickResult& result, const Compiler& host) {
   if (result.intrinsics_error.empty()) return {};
   const std::string cure =
       result.intrinsics_cure.empty()
           ? "use an older host compiler, or keep the intrinsics in .cpp files"
           : "add to CMAKE_CUDA_FLAGS or CUDAFLAGS: " + join(result.intrinsics_cure, " ");
   return {{Code::host_headers,
-           may_be_used ? Severity::warning : Severity::note,
+           Severity::warning,
            "a .cu file that includes <immintrin.h> will not compile with this nvcc and " +
                host.title() + "\n" + after(result.intrinsics_error, "error: "),
            {cure, {}}}};

@@ -15,7 +15,6 @@ Fix host_fix(const Toolkit& toolkit, const HostGate& gate, const PackageManager&
 Finding host_too_new(const Compiler& host, const Toolkit& toolkit, const HostGate& gate, Fix fix);
 /// Two compilers in one program, or two kinds of std::string.
 Findings check_compiler_pair(const Compiler& cxx, const Compiler& host);
-/// `may_be_used` is false when the project's CUDA sources name no intrinsics header.
-Findings check_intrinsics(const QuickResult& result, const Compiler& host, bool may_be_used);
+Findings check_intrinsics(const QuickResult& result, const Compiler& host);
 
 }  // namespace condacuda

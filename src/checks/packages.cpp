@@ -113,7 +113,11 @@ Finding nvcc_missing(const Toolkit& toolkit, const PackageManager& manager) {
   // conda-forge has no nvcc before CUDA 12.
   if (toolkit.is_conda() && toolkit.version.major() >= 12) {
     const std::string release = toolkit.version.release().str();
-    fix = manager.install({"cuda-version=" + release, "cuda-nvcc=" + release});
+    fix =
+        manager.install({"cuda-version=" + release,
+                         (toolkit.target.is_cross() ? "cuda-nvcc_" + toolkit.target.conda_platform()
+                                                    : "cuda-nvcc") +
+                             "=" + release});
   }
   return {Code::nvcc_missing, Severity::error,
           toolkit.title() + " has CUDA " + toolkit.version.release().str() +

@@ -25,6 +25,8 @@ const std::vector<FailureRule>& failure_rules() {
        "use conda's compiler, which brings an older glibc, or CUDA 13.2 or later"},
       {"parameter packs not expanded", Code::host_unsupported,
        "nvcc cannot parse this host compiler's C++ library", other_host},
+      {"identifier \"_Float32\" is undefined", Code::host_unsupported,
+       "nvcc cannot parse glibc's headers as GCC 13 and later see them", other_host},
       {"Unsupported gpu architecture", Code::arch_unsupported,
        "the CUDA flags name an architecture that this nvcc lacks",
        "take it out of CMAKE_CUDA_FLAGS, CUDAFLAGS or the NVCC_ variables"},

@@ -4,8 +4,10 @@
 // values as they are.
 #define CXXOPTS_NO_REGEX
 #include <cxxopts.hpp>
+#include <iostream>
 
 #include "os/system.hpp"
+#include "request/names.hpp"
 #include "request/settings.hpp"
 
 namespace condacuda {
@@ -25,9 +27,34 @@ cxxopts::Options make_parser(const CommandSpec& command) {
   return parser;
 }
 
+/// A command to run begins at the first operand, so the options after that are its own.
+Strings with_end_of_options(const CommandSpec& command, Strings words) {
+  for (auto word = words.begin();
+       starts_with(command.operands, "--") && word != words.end() && *word != "--"; ++word) {
+    if (!starts_with(*word, "-")) {
+      words.insert(word, "--");
+      break;
+    }
+    const bool takes_value = any_in(command.options, [&](const Option& option) {
+      return *word == "--" + option.name && !option.value.empty();
+    });
+    if (takes_value && word + 1 != words.end()) ++word;
+  }
+  return words;
+}
+
+// It comes from a variable that was not set, and would silently mean the default.
+void refuse_empty_values(const Variables& options) {
+  for (const auto& [name, value] : options) {
+    if (trim(value).empty() && !is_one_of(name, {"with", "ignore", "launcher", "libraries"}))
+      throw invalid_setting("--" + name, value, "a value, or leave the option out");
+  }
+}
+
 }  // namespace
 
-Arguments parse_arguments(const CommandSpec& command, const Strings& words) {
+Arguments parse_arguments(const CommandSpec& command, const Strings& typed) {
+  const Strings words = with_end_of_options(command, typed);
   std::vector<const char*> pointers{"condacuda"};
   for (const auto& word : words) pointers.push_back(word.c_str());
   Arguments arguments{{}, {}, os::environment()};
@@ -47,6 +74,7 @@ Arguments parse_arguments(const CommandSpec& command, const Strings& words) {
                      join(names, ", "));
   }
   if (arguments.has("help")) return arguments;
+  refuse_empty_values(arguments.options);
   if (command.operands.empty() && !arguments.operands.empty())
     throw UsageError("`" + command.name + "` takes only options, and '" +
                      arguments.operands.front() + "' is not one");
@@ -61,15 +89,17 @@ std::string help_text(const CommandSpec& command) {
 
 Request Arguments::request(Caller caller) const {
   Variables variables{{"_CondaCUDA_REQUIRED_COMPONENTS", value("with")}};
-  for (const char* name :
-       {"ENV", "USE_VERSION", "DEVICE_CHECK", "LAUNCHER", "TARGET_MACHINES", "IGNORE", "MIN_GPUS",
-        "MIN_COMPUTE_CAPABILITY", "MIN_MEMORY", "CACHE_DIR", "RPATH"}) {
-    const std::string setting = std::string("CondaCUDA_") + name;
+  for (const auto& name : setting_names()) {
+    // A command always has the CUDA language.
+    if (name == "ENABLE_LANGUAGE") continue;
+    const std::string setting = "CondaCUDA_" + name;
     const std::string option = after(option_for_setting(setting), "--");
     variables[setting] = has(option) ? value(option) : value_of(environment, upper(setting));
   }
   if (!has("env")) variables["_CondaCUDA_SEED_ENV"] = variables["CondaCUDA_ENV"];
-  return make_request(caller, variables, environment);
+  Request request = make_request(caller, variables, environment);
+  request.gpus.say = print_progress;
+  return request;
 }
 
 bool Arguments::colour() const {
@@ -97,5 +127,7 @@ std::vector<Option> check_options() {
 }
 
 Option json_option() { return {"json", "", "Print JSON"}; }
+
+void print_progress(std::string_view text) { std::cerr << text; }
 
 }  // namespace condacuda

@@ -41,7 +41,7 @@ struct UsageError : std::runtime_error {
 };
 
 /// Throws UsageError.
-Arguments parse_arguments(const CommandSpec& command, const Strings& words);
+Arguments parse_arguments(const CommandSpec& command, const Strings& typed);
 std::string help_text(const CommandSpec& command);
 
 /// --env and --cuda.
@@ -49,5 +49,7 @@ std::vector<Option> toolkit_options();
 /// Those, and the options for all the other settings.
 std::vector<Option> check_options();
 Option json_option();
+
+void print_progress(std::string_view text);
 
 }  // namespace condacuda

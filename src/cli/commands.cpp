@@ -8,8 +8,6 @@
 
 namespace condacuda {
 
-void print_progress(std::string_view text) { std::cerr << text; }
-
 int print_report(const Arguments& arguments, const Request& request, const Plan& plan) {
   if (arguments.has("json")) {
     std::cout << report_document(request, plan);
@@ -20,7 +18,7 @@ int print_report(const Arguments& arguments, const Request& request, const Plan&
   return plan.ok() ? 0 : 1;
 }
 
-std::optional<Variables> checked_build_variables(const Arguments& arguments) {
+std::optional<Variables> checked_build_variables(const Arguments& arguments, bool ours_alone) {
   const Request request = arguments.request(Caller::wrapper);
   const Plan plan = examine(request);
   Findings serious;
@@ -28,7 +26,10 @@ std::optional<Variables> checked_build_variables(const Arguments& arguments) {
                [](const Finding& finding) { return finding.severity != Severity::note; });
   std::cerr << render_findings(serious, false, "`condacuda doctor --json`");
   if (!plan.ok()) return std::nullopt;
-  return build_variables(request, plan, toolchain_file());
+  if (const Strings cleaned = variables_cleaned(plan); !cleaned.empty() && !ours_alone)
+    std::cerr << "condacuda: left out stubs and other toolkits' folders in " << join(cleaned, ", ")
+              << "\n";
+  return build_variables(request, plan, toolchain_file(), ours_alone);
 }
 
 }  // namespace condacuda

@@ -19,10 +19,10 @@ CommandSpec report_command();
 /// What CMake, CTest and the probe itself call. Not for people, and no promise.
 int run_internal(const Strings& words);
 
-void print_progress(std::string_view text);
 /// Prints the report as text or JSON, and gives the exit status.
 int print_report(const Arguments& arguments, const Request& request, const Plan& plan);
 /// The variables for a foreign build. Prints warnings and errors; nothing if there is an error.
-std::optional<Variables> checked_build_variables(const Arguments& arguments);
+std::optional<Variables> checked_build_variables(const Arguments& arguments,
+                                                 bool ours_alone = false);
 
 }  // namespace condacuda

@@ -21,9 +21,7 @@ bool user_agrees(const Arguments& arguments, const Finding& finding) {
 int run_doctor(const Arguments& arguments) {
   if (arguments.has("yes") && !arguments.has("fix")) throw UsageError("--yes goes with --fix");
   const Request request = arguments.request();
-  Strings libraries;
-  for (const auto& file : split(arguments.value("libraries"), ";,"))
-    libraries.push_back(request.where.path(file));
+  const Strings libraries = request.where.inputs(arguments.value("libraries"));
   const auto agrees = [&](const Finding& finding) { return user_agrees(arguments, finding); };
   return print_report(arguments, request,
                       arguments.has("fix") ? repair(request, libraries, agrees, print_progress)

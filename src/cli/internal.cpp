@@ -4,6 +4,7 @@
 #include "cmake/calls.hpp"
 #include "device/frames.hpp"
 #include "device/local.hpp"
+#include "device/node.hpp"
 #include "device/slots.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
@@ -17,11 +18,10 @@ constexpr int skip_status = 77;
 
 /// One node's part of a launched check. It succeeds whatever it finds, or the launcher would end
 /// the other nodes.
-void answer_as_node(const std::string& kernel, const Variables& environment) {
+void answer_as_node(const NodeTask& task, const Variables& environment) {
   const NodeIdentity node = node_identity(environment);
   std::cout << greeting_frame(node) << std::flush;
-  Machine machine = inspect_this_machine(environment);
-  if (!kernel.empty()) machine = with_kernel_results(machine, kernel, environment);
+  const Machine machine = check_node(task, environment);
   for (const auto& frame : answer_frames(node, machine)) std::cout << frame << std::flush;
 }
 
@@ -49,11 +49,11 @@ int run_internal(const Strings& words) {
   if (action == "gpu-test") return run_gpu_test(words, environment);
   if (action == "cmake") {
     os::end_with_parent();
-    answer_cmake(words.at(1), words.at(2), environment);
+    answer_cmake(words.at(1), words.at(2), environment, print_progress);
   } else if (action == "driver") {
     std::cout << driver_answer(environment);
   } else if (action == "node") {
-    answer_as_node(words.size() > 1 ? words[1] : "", environment);
+    answer_as_node(NodeTask::from_arguments({words.begin() + 1, words.end()}), environment);
   } else if (action == "library") {
     std::cout << ask_companion_library(words.at(1)) << "\n";
   } else if (action == "mpich") {

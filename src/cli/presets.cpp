@@ -22,20 +22,28 @@ AddedPresets add_presets_to(const std::string& project, Arguments arguments) {
     releases.push_back(arguments.request().toolkit.release);
   }
   if (releases.empty()) throw UsageError("--cuda needs releases, such as 12.4,13.0");
-  return add_portable_presets(project, releases);
+  return add_portable_presets(project, releases, arguments.environment);
 }
 
 int run_presets(const Arguments& arguments) {
-  const std::string project = os::absolute(arguments.value("project"), os::working_folder(),
-                                           value_of(arguments.environment, "HOME"));
+  const std::string project =
+      surroundings_here(arguments.environment).path(arguments.value("project"));
   if (!os::exists(project + "/CMakeLists.txt"))
     throw UsageError(
         project +
         " has no CMakeLists.txt; run this in the project's top folder, or give --project");
-  const auto [file, merged, need_toolchain_file] = add_presets_to(project, arguments);
-  if (!merged.kept.empty())
-    std::cout << "Already there, and left as they are: " << join(merged.kept, ", ") << "\n";
+  const auto [file, merged, need_toolchain_file, taken] = add_presets_to(project, arguments);
+  for (const auto& name : merged.kept) {
+    const std::string owner = taken.count(name) != 0 ? taken.at(name) : file;
+    std::cout << "Already in " << owner << ", and left as it is: " << name << "\n";
+    if (owner != file)
+      std::cout << "  CMake takes a name only once; delete it there to have it in "
+                << os::file_name(file) << "\n";
+  }
   if (merged.added.empty()) return 0;
+  if (merged.raised_from != 0)
+    std::cout << "The file was version " << merged.raised_from
+              << ". Workflow presets make it version 6, which needs CMake 3.25\n";
   std::cout << "Added to " << file << ": " << join(merged.added, ", ")
             << "\nTry: cmake --workflow --preset " << merged.added.front() << "\n";
   if (need_toolchain_file) {

@@ -2,22 +2,10 @@
 
 #include "cli/commands.hpp"
 #include "os/files.hpp"
-#include "os/system.hpp"
 #include "report/json.hpp"
 
 namespace condacuda {
 namespace {
-
-Report saved_report(const std::string& path) {
-  const Json json = read_report_file(path);
-  try {
-    return report_from_json(json);
-  } catch (const std::exception& error) {
-    throw Stop(
-        Code::file_unreadable, path + " is not a CondaCUDA report\n" + error.what(),
-        {"give a build folder's CondaCUDA/report.json, or the output of `doctor --json`", {}});
-  }
-}
 
 int run_report(const Arguments& arguments) {
   const Strings formats{"text", "junit", "markdown", "github"};
@@ -26,8 +14,9 @@ int run_report(const Arguments& arguments) {
     throw invalid_setting("--format", arguments.value("format"), "one of " + join(formats, ", "));
   if (arguments.operands.size() > 1) throw UsageError("`report` takes one file");
   const std::string home = value_of(arguments.environment, "HOME");
-  const std::string path = os::absolute(arguments.operands.front(), os::working_folder(), home);
-  const Report report = saved_report(os::is_folder(path) ? path + "/CondaCUDA/report.json" : path);
+  const std::string path =
+      surroundings_here(arguments.environment).input(arguments.operands.front());
+  const Report report = read_report(os::is_folder(path) ? path + "/CondaCUDA/report.json" : path);
   if (format == "text") std::cout << render_text(report, arguments.colour());
   if (format == "junit") std::cout << render_junit(report);
   if (format == "markdown") std::cout << render_markdown(report, home);

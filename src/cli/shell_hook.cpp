@@ -14,7 +14,7 @@ int run_shell_hook(const Arguments& arguments) {
   if (!is_one_of(format, hook_formats()))
     throw invalid_setting("--shell", arguments.value("shell"),
                           "one of " + join(hook_formats(), ", "));
-  const auto variables = checked_build_variables(arguments);
+  const auto variables = checked_build_variables(arguments, format == "modulefile");
   if (!variables) return 1;
   std::cout << shell_hook(*variables, format);
   return 0;

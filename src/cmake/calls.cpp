@@ -18,6 +18,8 @@ struct Call {
   const Request& request;
   const Progress& progress;
   const Workspace& work;
+  /// What the earlier calls of this configure left.
+  const Plan& saved;
 };
 
 void write_reports(const Request& request, const Plan& plan, const std::string& folder) {
@@ -36,15 +38,18 @@ Script conclude(const Request& request, const Plan& plan, const std::string& fol
   script.set("_CondaCUDA_SUMMARY", printable(join(summarize(request, plan).summary, "\n")));
   script.set_flag("_CondaCUDA_TRIAL_WANTED", false);
   // A gate must hold even where the project treats CUDA as optional.
-  const bool misconfigured = any_in(
-      plan.findings, [](const Finding& finding) { return finding.code == Code::invalid_setting; });
+  const bool misconfigured = any_in(plan.findings, [](const Finding& finding) {
+    return finding.code == Code::invalid_setting && finding.severity == Severity::error;
+  });
   script.set_flag("_CondaCUDA_FATAL",
                   misconfigured || (request.gpus.required() && !request.cmake.gate_is_open));
   return script;
 }
 
 Script answer_resolve(const Call& call) {
-  const auto& [request, progress, work] = call;
+  const auto& [request, progress, work, saved] = call;
+  if (!os::exists(work.folder + "/built-with.json"))
+    next_generation(request.build_folder.earlier, work.folder);
   const Plan plan = resolve(request, work);
   if (!plan.ok()) return conclude(request, plan, work.folder);
   // If CMake dies before verify, no report of an earlier configure may pass for this one's.
@@ -53,6 +58,9 @@ Script answer_resolve(const Call& call) {
   save_plan(plan, work.folder);
   Script script;
   write_plan(request, plan, script);
+  const std::string generation = next_generation(plan.state(request), work.folder);
+  script.set("_CondaCUDA_DEFINITIONS",
+             generation.empty() ? "" : "CONDACUDA_TOOLCHAIN_" + generation);
   if (request.cmake.enable_cuda) shelter_detection(plan, work, script);
   script.set_flag("_CondaCUDA_OK", true);
   script.set("_CondaCUDA_DETECTION_KEY", restore_detection(request, plan, work.cache));
@@ -88,9 +96,8 @@ Script ask_for_trial(const Trial& trial, const Plan& plan) {
 }
 
 Script answer_verify(const Call& call) {
-  const auto& [request, progress, work] = call;
-  Plan plan = load_plan(request, work.folder);
-  if (progress.mpi_failed) plan = without_mpi(plan);
+  const auto& [request, progress, work, saved] = call;
+  Plan plan = progress.mpi_failed ? without_mpi(saved) : saved;
   if (!plan.ok()) return conclude(request, plan, work.folder);
   const Trial trial = trial_for(request, plan, work);
   std::optional<TrialOrigin> origin = progress.trial;
@@ -114,8 +121,7 @@ void add_to_report(const Call& call, Plan plan, const Findings& findings) {
 }
 
 Script answer_targets(const Call& call) {
-  const auto& [request, progress, work] = call;
-  const Plan plan = load_plan(request, work.folder);
+  const auto& [request, progress, work, plan] = call;
   const Findings findings = check_project(request, plan, progress.targets);
   add_to_report(call, plan, findings);
   Script script;
@@ -124,8 +130,7 @@ Script answer_targets(const Call& call) {
 }
 
 Script answer_abi(const Call& call) {
-  const auto& [request, progress, work] = call;
-  const Plan plan = progress.found ? load_plan(request, work.folder) : Plan();
+  const auto& [request, progress, work, plan] = call;
   const Variables& flags = request.shell.flags;
   const Variables& environment = request.where.environment;
   LinkedProgram program{plan.compilers.cxx, value_of(flags, "CMAKE_EXE_LINKER_FLAGS"),
@@ -156,7 +161,7 @@ Script answer_abi(const Call& call) {
 }  // namespace
 
 void answer_cmake(const std::string& call, const std::string& work_folder,
-                  const Variables& environment) {
+                  const Variables& environment, const os::Child::Listener& say) {
   const Variables question = parse_question(os::read_file(work_folder + "/question.txt"));
   const std::map<std::string, Script (*)(const Call&)> answers{{"resolve", answer_resolve},
                                                                {"verify", answer_verify},
@@ -166,13 +171,16 @@ void answer_cmake(const std::string& call, const std::string& work_folder,
   // A stop is reported with as much of the request as could be read: the gate, and the home folder.
   Request request;
   request.where.environment = environment;
+  const Progress progress = read_progress(question);
+  Plan plan;
   try {
     request = make_request(read_caller(question), question, environment);
-    script =
-        answers.at(call)({request, read_progress(question), Workspace(request.cache, work_folder)});
+    request.gpus.say = say;
+    if (call != "resolve" && (call != "abi" || progress.found))
+      plan = load_plan(request, work_folder);
+    script = answers.at(call)({request, progress, Workspace(request.cache, work_folder), plan});
   } catch (const Stop& stop) {
-    Plan plan;
-    plan.findings = {stop.finding};
+    plan.findings.push_back(stop.finding);
     script = conclude(request, plan, work_folder);
   }
   os::write_file(work_folder + "/answer.cmake", script.text());

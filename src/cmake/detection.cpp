@@ -17,7 +17,7 @@ bool asks_for_relocatable_code(const std::string& flags) {
 
 bool may_reuse_detection(const Request& request) {
   const bool tested =
-      ReleaseRange::parse("3.22...4.4", false).accepts(Version::parse(request.cmake.version));
+      ReleaseRange::parse("3.22...4.5", false).accepts(Version::parse(request.cmake.version));
   // The first language sets up much else, and overrides can change anything.
   return tested && request.caller == Caller::package && request.cmake.enable_cuda &&
          request.cmake.cxx_is_enabled && !request.cmake.has_overrides;
@@ -32,6 +32,8 @@ void shelter_detection(const Plan& plan, const Workspace& work, Script& script) 
   os::write_file(no_driver + "/libcuda.so.1", "");
   Variables changes{{"LD_LIBRARY_PATH",
                      join(split(no_driver + ":" + value_of(usual, "LD_LIBRARY_PATH"), ":"), ":")}};
+  // It would cache this, but only when it really detects.
+  changes["CUDAARCHS"] = "";
   // Its test program has no device link.
   const bool relocatable =
       asks_for_relocatable_code(value_of(plan.shell.flags, "CMAKE_CUDA_FLAGS"));

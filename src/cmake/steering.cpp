@@ -32,6 +32,7 @@ Strings link_options(const Request& request, const Strings& run_path) {
 /// `env` with the variables that compilers read, as they are now, whichever shell runs the build.
 Strings pinning_launcher(const Request& request, const Plan& plan) {
   Variables environment = plan.shell.environment;
+  environment["NVCC_APPEND_FLAGS"] += " " + join(plan.compilers.intrinsics_cure, " ");
   // CMake passes no -ccbin if project() enabled CUDA without one.
   if (!request.toolkit.enabled_nvcc.empty() && request.shell.host_compiler.empty()) {
     environment["NVCC_PREPEND_FLAGS"] =
@@ -47,6 +48,9 @@ Strings pinning_launcher(const Request& request, const Plan& plan) {
            value.empty() ? Strings{"-u", name} : Strings{name + "=" + value});
   }
   append(words, settings);
+  // env would take a compiler whose path has "=" for one more setting.
+  if (contains(plan.toolkit.nvcc + plan.compilers.cxx.path, "="))
+    append(words, {"/usr/bin/nice", "-n0"});
   return words;
 }
 
@@ -68,10 +72,11 @@ void steer_compilers(const Request& request, const Plan& plan, Script& script) {
     set_everywhere("CMAKE_CUDA_HOST_COMPILER", plan.compilers.cuda.host.path);
   }
   script.set_list("CMAKE_CUDA_ARCHITECTURES", plan.code.names());
-  script.set_list("_CondaCUDA_OUR_ARCHITECTURES",
-                  plan.code.names() == plan.code.native && !plan.code.native_asked
-                      ? plan.code.native
-                      : Strings());
+  script.set_list(
+      "_CondaCUDA_OUR_ARCHITECTURES",
+      request.architectures.list == request.architectures.from_shell && !plan.code.native_asked
+          ? plan.code.names()
+          : Strings());
   script.set_list("_CondaCUDA_NATIVE", plan.code.native);
   // CMake would add the host compiler's folders, sysroot and all, to the C++ compiler's link.
   Strings folders = plan.toolkit.stub_dirs;
@@ -149,6 +154,9 @@ void steer_foreign_project(const Request& request, const Plan& plan, Script& scr
     options.push_back("$<HOST_LINK:-L" + plan.linking.cuda_home + "/lib64>");
     // For the old FindCUDA, and for projects' own searches for cuDNN and NCCL.
     script.set("CUDA_TOOLKIT_ROOT_DIR", plan.linking.cuda_home);
+    // Unless these agree with it, that module forgets the libraries that we have settled.
+    for (const char* name : {"CUDA_TOOLKIT_ROOT_DIR_INTERNAL", "CUDA_TOOLKIT_TARGET_DIR_INTERNAL"})
+      script.set_cache(name, "INTERNAL", plan.linking.cuda_home);
     script.set("_CondaCUDA_HOME", plan.linking.cuda_home);
     for (const char* name : {"CUDA_HOME", "CUDA_PATH"})
       script.set_environment(name, plan.linking.cuda_home);
@@ -162,11 +170,12 @@ void steer_foreign_project(const Request& request, const Plan& plan, Script& scr
 
 void write_plan(const Request& request, const Plan& plan, Script& script) {
   script.set_cache("_CondaCUDA_STATE", "INTERNAL", state_to_text(plan.state(request)));
-  // A relative path would mean something else when the build tool reruns the configure.
-  if (!request.gpus.target_machines.empty() &&
-      is_one_of("CondaCUDA_TARGET_MACHINES", request.cmake.cached))
-    script.set_cache("CondaCUDA_TARGET_MACHINES", "STRING",
-                     join(request.gpus.target_machines, ";"));
+  for (const auto& [name, value] : request.cmake.anchored) {
+    // The folder's state holds its toolkit, and the setting as it was typed tells a change.
+    if (is_one_of(name, request.cmake.cached) &&
+        !is_one_of(name, {"CondaCUDA_ENV", "CUDAToolkit_ROOT"}))
+      script.set_cache(name, "STRING", value);
+  }
   for (const auto& [name, value] : plan.shell.changes) script.set_environment(name, value);
   for (const auto& [name, value] : plan.shell.flags) {
     if (request.shell.flags.count(name) == 0 || request.shell.flags.at(name) == value) continue;

@@ -1,5 +1,6 @@
 #include "conda/environments.hpp"
 
+#include <cctype>
 #include <set>
 
 #include "os/files.hpp"
@@ -44,24 +45,50 @@ Strings pixi_folders(const Variables& environment, const std::string& project) {
   return folders;
 }
 
+/// Every file that conda or mamba takes settings from, the one that wins first.
+Strings settings_files(const Variables& environment, const Strings& roots, const std::string& top) {
+  const std::string home = value_of(environment, "HOME");
+  const std::string config = value_of(environment, "XDG_CONFIG_HOME");
+  Strings files{value_of(environment, "CONDARC"), value_of(environment, "MAMBARC"),
+                home + "/.condarc", home + "/.mambarc"};
+  Strings folders = split(value_of(environment, "CONDA_PREFIX"), "\n");
+  append(folders, {home + "/.conda", home + "/.config/conda", home + "/.config/mamba"});
+  if (!config.empty()) append(folders, {config + "/conda", config + "/mamba"});
+  append(folders, roots);
+  append(folders, {top + "/var/lib/conda", top + "/etc/conda"});
+  for (const auto& folder : folders) {
+    for (const char* name : {"/.condarc", "/condarc", "/.mambarc", "/mambarc"})
+      files.push_back(folder + name);
+    for (const auto& file : os::paths_in(folder + "/condarc.d")) {
+      if (ends_with(file, ".yml") || ends_with(file, ".yaml")) files.push_back(file);
+    }
+  }
+  return files;
+}
+
+/// $NAME and ${NAME}. As in conda, one that is not set stays as it is.
+std::string expanded(std::string text, const Variables& environment) {
+  for (auto at = text.find('$'); at != std::string::npos; at = text.find('$', at)) {
+    const std::size_t brace = text[at + 1] == '{' ? 1 : 0;
+    std::size_t end = at + 1 + brace;
+    while (std::isalnum(static_cast<unsigned char>(text[end])) != 0 || text[end] == '_') ++end;
+    const auto value = environment.find(text.substr(at + 1 + brace, end - at - 1 - brace));
+    const bool is_set = value != environment.end();
+    if (is_set) text.replace(at, end + brace - at, value->second);
+    at += is_set ? value->second.size() : 1;
+  }
+  return text;
+}
+
 Strings environment_folders(const Variables& environment, const Strings& roots,
-                            const std::string& home) {
+                            const std::string& top) {
+  const std::string home = value_of(environment, "HOME");
   Strings folders;
   for (const char* name : {"CONDA_ENVS_PATH", "CONDA_ENVS_DIRS"})
     append(folders, split(value_of(environment, name), ":"));
-  Strings settings{value_of(environment, "CONDARC"), value_of(environment, "MAMBARC")};
-  for (const char* name :
-       {"/.condarc", "/.mambarc", "/.config/conda/.condarc", "/.config/conda/condarc"})
-    settings.push_back(home + name);
-  for (const auto& root : roots) settings.push_back(root + "/.condarc");
-  for (const auto& file : settings) append(folders, condarc_envs_dirs(os::read_if_present(file)));
-  for (auto& folder : folders) {
-    for (const std::string name : {"HOME", "USER"}) {
-      folder = replace_all(folder, "${" + name + "}", value_of(environment, name));
-      folder = replace_all(folder, "$" + name, value_of(environment, name));
-    }
-    folder = os::absolute(folder, home, home);
-  }
+  for (const auto& file : settings_files(environment, roots, top))
+    append(folders, os::is_file(file) ? condarc_envs_dirs(os::read_if_present(file)) : Strings());
+  for (auto& folder : folders) folder = os::absolute(expanded(folder, environment), home, home);
   for (const auto& root : roots) folders.push_back(root + "/envs");
   return folders;
 }
@@ -90,7 +117,8 @@ Strings condarc_envs_dirs(std::string_view text) {
       add_unique(folders, unquoted(line.substr(1)));
       continue;
     }
-    in_list = starts_with(replace_all(line, "\xEF\xBB\xBF", ""), "envs_dirs:");
+    in_list =
+        is_one_of(before(replace_all(line, "\xEF\xBB\xBF", ""), ":"), {"envs_dirs", "envs_path"});
     if (!in_list) continue;
     for (const auto& item : split(before(after(line, "["), "]"), ","))
       add_unique(folders, unquoted(item));
@@ -99,7 +127,8 @@ Strings condarc_envs_dirs(std::string_view text) {
 }
 
 std::vector<CondaEnvironment> known_environments(const Variables& environment,
-                                                 const std::string& project) {
+                                                 const std::string& project,
+                                                 const std::string& system_root) {
   const std::string home = value_of(environment, "HOME");
   std::vector<CondaEnvironment> found;
   std::set<std::string> seen;
@@ -110,7 +139,7 @@ std::vector<CondaEnvironment> known_environments(const Variables& environment,
   };
   const Strings roots = installation_roots(environment, home);
   Strings folders = pixi_folders(environment, project);
-  append(folders, environment_folders(environment, roots, home));
+  append(folders, environment_folders(environment, roots, system_root));
   folders.push_back(home + "/.pixi/envs");
   for (const auto& folder : folders) {
     for (const auto& name : os::names_in(folder)) add(name, folder + "/" + name);

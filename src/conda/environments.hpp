@@ -18,7 +18,8 @@ bool in_conda_build(const Variables& environment);
 /// Every environment of conda, mamba, micromamba and pixi, in the order in which a name finds
 /// them. Reads their files and runs none of them. `project` is where pixi's are looked for.
 std::vector<CondaEnvironment> known_environments(const Variables& environment,
-                                                 const std::string& project);
+                                                 const std::string& project,
+                                                 const std::string& system_root = "");
 
 /// The `envs_dirs` list of a .condarc.
 Strings condarc_envs_dirs(std::string_view text);

@@ -18,9 +18,26 @@ std::string reachable_program(const std::string& kind, const Variables& environm
   return {};
 }
 
-Strings pixi_command(const PackageManager& manager, const std::string& verb) {
-  return {manager.program.empty() ? "pixi" : manager.program, verb, "--manifest-path",
-          before(manager.prefix, "/.pixi/envs/")};
+Strings pixi_command(const PackageManager& manager, const Strings& verb) {
+  Strings command{manager.program.empty() ? "pixi" : manager.program};
+  append(command, verb);
+  append(command, manager.workspace.empty() ? Strings{"--environment", manager.name}
+                                            : Strings{"--manifest-path", manager.workspace});
+  return command;
+}
+
+/// False if the environment is not pixi's. It may lie far from its workspace, so its note decides.
+bool find_pixi_workspace(PackageManager& manager) {
+  const std::string& prefix = manager.prefix;
+  manager.name = os::file_name(prefix);
+  if (os::exists(os::parent(os::parent(prefix)) + "/manifests/pixi-global.toml")) return true;
+  const Json note = Json::parse(os::read_if_present(prefix + "/conda-meta/pixi"), nullptr, false);
+  if (contains(prefix, "/.pixi/envs/")) {
+    manager.workspace = before(prefix, "/.pixi/envs/");
+  } else if (note.contains("manifest_path") && note["manifest_path"].is_string()) {
+    manager.workspace = note["manifest_path"].get<std::string>();
+  }
+  return !manager.workspace.empty();
 }
 
 Strings conda_command(const PackageManager& manager, const std::string& verb,
@@ -41,7 +58,7 @@ Strings conda_command(const PackageManager& manager, const std::string& verb,
 PackageManager PackageManager::detect(const std::string& prefix, const Variables& environment) {
   PackageManager manager;
   manager.prefix = prefix;
-  if (contains(prefix, "/.pixi/envs/")) {
+  if (!prefix.empty() && find_pixi_workspace(manager)) {
     manager.kind = "pixi";
     manager.program = reachable_program("pixi", environment);
     return manager;
@@ -65,12 +82,12 @@ PackageManager PackageManager::detect(const std::string& prefix, const Variables
 Fix PackageManager::install(const Strings& specs) const {
   const std::string text = "install " + join(specs, " ");
   if (kind != "pixi") return {text, conda_command(*this, "install", prefix, specs)};
-  if (os::file_name(prefix) != "default") {
-    return {"`pixi add --feature` " + join(specs, " ") + " to a feature of the environment " +
-                os::file_name(prefix),
+  if (!workspace.empty() && name != "default") {
+    return {"`pixi add --feature` " + join(specs, " ") + " to a feature of the environment " + name,
             {}};
   }
-  Strings command = pixi_command(*this, "add");
+  Strings command =
+      pixi_command(*this, workspace.empty() ? Strings{"global", "add"} : Strings{"add"});
   append(command, specs);
   return {text, command};
 }
@@ -86,9 +103,13 @@ Fix PackageManager::exchange(Strings specs) const {
 
 Fix PackageManager::reinstall(const Strings& specs) const {
   Strings command;
+  if (kind == "pixi" && workspace.empty()) {
+    // Forcing it would make the environment anew, with these packages alone.
+    return {"delete " + prefix + ", then run `pixi global sync`", {}};
+  }
   if (kind == "pixi") {
-    command = pixi_command(*this, "reinstall");
-    append(command, {"-e", os::file_name(prefix)});
+    command = pixi_command(*this, {"reinstall"});
+    append(command, {"-e", name});
   } else {
     command = conda_command(*this, "install", prefix, {"--force-reinstall"});
     append(command, specs);
@@ -103,8 +124,12 @@ Strings PackageManager::create_command(const std::string& new_prefix, const Stri
 }
 
 std::string PackageManager::environments_folder(const Variables& environment) const {
-  const std::string output =
-      os::run_tool({program, "info", "--json"}, environment, os::Timeout::driver).output;
+  const os::Outcome outcome =
+      os::run_tool({program, "info", "--json"}, environment, os::Timeout::driver);
+  if (!outcome.ok())
+    throw Stop(Code::create_failed, "`" + program + " info` " + outcome.describe(),
+               {"repair that tool, or give the new environment's path", {}});
+  const std::string& output = outcome.output;
   const auto start = std::min(output.find('{'), output.size());
   const Json info = parse_json(output.substr(start, output.rfind('}') - start + 1));
   for (const auto& folder : info.value("envs_dirs", info.value("envs directories", Strings()))) {

@@ -13,6 +13,11 @@ struct PackageManager {
   /// Empty for a toolkit that is not in a conda environment.
   std::string prefix;
   std::string channel = "conda-forge";
+  /// The environment has `cuda-version`, by which the solver keeps its packages at one release.
+  bool pinned = true;
+  /// For pixi: the workspace and the environment's name in it. No workspace means `pixi global`.
+  std::string workspace;
+  std::string name;
 
   /// Prefers the tool that made `prefix`, which may be empty.
   static PackageManager detect(const std::string& prefix, const Variables& environment);

@@ -19,16 +19,16 @@ const std::vector<Shipment>& shipments() {
        "libcublas=11.11.3.6 libcufft=10.9.0.58 libcusolver=11.4.1.48 libcusparse=11.7.5.86"},
       {"12.0",
        "libcublas=12.0.1.189 libcufft=11.0.0.21 libcurand=10.3.1.50 libcusolver=11.4.2.57 "
-       "libcusparse=12.0.0.76"},
+       "libcusparse=12.0.0.76 libnpp=12.0.0.30 libnvjpeg=12.0.0.28 libcufile=1.5.0.59"},
       {"12.1",
        "libcublas=12.1.0.26 libcufft=11.0.2.4 libcurand=10.3.2.56 libcusolver=11.4.4.55 "
        "libcusparse=12.0.2.55"},
       {"12.1",
        "libcublas=12.1.3.1 libcufft=11.0.2.54 libcurand=10.3.2.106 libcusolver=11.4.5.107 "
-       "libcusparse=12.1.0.106"},
+       "libcusparse=12.1.0.106 libnpp=12.1.0.40 libnvjpeg=12.2.0.2 libcufile=1.6.1.9"},
       {"12.2",
        "libcublas=12.2.5.6 libcufft=11.0.8.103 libcurand=10.3.3.141 libcusolver=11.5.2.141 "
-       "libcusparse=12.1.2.141"},
+       "libcusparse=12.1.2.141 libnpp=12.2.1.4 libnvjpeg=12.2.2.4 libcufile=1.7.2.10"},
       {"12.3",
        "libcublas=12.3.4.1 libcufft=11.0.12.1 libcurand=10.3.4.107 libcusolver=11.5.4.101 "
        "libcusparse=12.2.0.103"},
@@ -37,7 +37,7 @@ const std::vector<Shipment>& shipments() {
        "libcusparse=12.3.0.142"},
       {"12.4",
        "libcublas=12.4.5.8 libcufft=11.2.1.3 libcurand=10.3.5.147 libcusolver=11.6.1.9 "
-       "libcusparse=12.3.1.170"},
+       "libcusparse=12.3.1.170 libnpp=12.2.5.30 libnvjpeg=12.3.1.117 libcufile=1.9.1.3"},
   };
   return table;
 }

@@ -7,6 +7,21 @@ bool starts_solver_error(const std::string& line) {
          ends_with(before(line, ":"), "Error");
 }
 
+Strings specs_not_on_offer(const Strings& account, const Strings& specs) {
+  Strings lacking;
+  for (const auto& line : account) {
+    const std::string subject = before(before(line, " is not installable"), " does not exist");
+    // mamba draws a tree before each name, and conda lists them after a dash.
+    if (subject == line && !starts_with(line, "- ")) continue;
+    Strings words = split(subject, " =<>[");
+    words.resize(2);
+    for (const auto& spec : specs) {
+      if (is_one_of(split(spec, "=<>").at(0), words)) add_unique(lacking, spec);
+    }
+  }
+  return lacking;
+}
+
 Strings solver_reason(const Strings& account) {
   constexpr std::size_t most_lines = 4;
   Strings reason;

@@ -30,6 +30,13 @@ void merge_into(Architectures& list, const Architecture& added) {
   list.push_back(added);
 }
 
+// Machine code does not carry over to or from a Tegra, as it does within a major on the desktop.
+bool runs_as_real(int code, int capability) {
+  const auto is_tegra = [](int number) { return is_in(number, {32, 53, 62, 72, 87, 101, 110}); };
+  return code == capability || (code < capability && code / 10 == capability / 10 &&
+                                !is_tegra(code) && !is_tegra(capability));
+}
+
 Architecture parse_architecture(const std::string& typed) {
   std::string word = lower(typed);
   const auto take = [&](std::string_view ending) {
@@ -105,9 +112,10 @@ Architectures architectures_for(std::vector<int> capabilities, const Strings& su
   for (const int capability : capabilities) {
     const auto newer = std::upper_bound(numbers.begin(), numbers.end(), capability);
     if (newer == numbers.begin()) continue;
-    const int best = *(newer - 1);
-    const bool same_major = best / 10 == capability / 10;
-    merge_into(architectures, {best, "", same_major, !same_major});
+    const auto real = std::find_if(numbers.rbegin(), numbers.rend(),
+                                   [&](int code) { return runs_as_real(code, capability); });
+    merge_into(architectures, real == numbers.rend() ? Architecture{*(newer - 1), "", false, true}
+                                                     : Architecture{*real, "", true, false});
   }
   return architectures;
 }
@@ -119,7 +127,7 @@ Fit fit_of(const Architectures& architectures, int capability) {
     if (code.number > capability || (code.suffix == "a" && code.number != capability) ||
         (code.suffix == "f" && !same_major))
       continue;
-    if (code.real && same_major) return Fit::real;
+    if (code.real && runs_as_real(code.number, capability)) return Fit::real;
     if (code.ptx) best = Fit::ptx;
   }
   return best;
@@ -137,7 +145,15 @@ Strings gencode_flags(const Architectures& architectures) {
 
 std::string torch_list(const Architectures& architectures) {
   Strings names;
-  for (const auto& code : architectures)
+  Architectures known;
+  for (Architecture code : architectures) {
+    // PyTorch takes only the values that it lists. These run on the same GPUs.
+    if (code.suffix == "f" || code.number == 107) code.suffix.clear();
+    if (code.number == 88) code.number = 86;
+    if (code.number == 107) code.number = 103;
+    merge_into(known, code);
+  }
+  for (const auto& code : known)
     names.push_back(capability_text(code.number) + code.suffix + (code.ptx ? "+PTX" : ""));
   return join(names, ";");
 }

@@ -1,5 +1,7 @@
 #include "device/json.hpp"
 
+#include <stdexcept>
+
 #include "device/architectures.hpp"
 #include "report/json.hpp"
 
@@ -66,13 +68,16 @@ Json machine_report(const Machine& machine) {
 }
 
 std::vector<MachineGroup> read_machine_file(const std::string& path) {
-  const Json json = read_report_file(path);
+  const std::vector<Json> reports = read_reports(path);
   try {
     std::vector<MachineGroup> groups;
-    for (const Json& node : json.value("nodes", Json::array())) {
-      if (!node.at("devices").empty()) groups.push_back({machine_from_report(node), {path}});
+    for (const Json& json : reports) {
+      const std::size_t earlier = groups.size();
+      for (const Json& node : json.value("nodes", Json::array())) {
+        if (!node.at("devices").empty()) groups.push_back({machine_from_report(node), {path}});
+      }
+      if (groups.size() == earlier) groups.push_back({machine_from_report(json), {path}});
     }
-    if (groups.empty()) groups.push_back({machine_from_report(json), {path}});
     return groups;
   } catch (const std::exception& error) {
     throw Stop(Code::file_unreadable, path + " cannot serve as a target machine\n" + error.what(),

@@ -4,10 +4,12 @@
 
 namespace condacuda {
 
-/// Runs `probe internal node [kernel]` under the launcher and gathers what comes back. Both
-/// programs must be on a file system that the nodes see. With no kernel, the GPUs are only listed.
-Machines ask_nodes(const Strings& launcher, const std::string& probe, const std::string& kernel,
-                   Variables environment);
+/// Runs this program under the launcher and gathers what comes back. The nodes must see it, the
+/// kernel and the work folder. With no kernel, the GPUs are only listed. `say` hears of a long
+/// wait.
+Machines ask_nodes(const Strings& launcher, const std::string& kernel,
+                   const std::string& work_folder, Variables environment,
+                   const os::Child::Listener& say);
 
 /// A line for each kind of node, and never more than a screen.
 Strings describe_nodes(const Machines& machines);

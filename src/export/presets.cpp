@@ -1,5 +1,7 @@
 #include "export/presets.hpp"
 
+#include <stdexcept>
+
 #include "os/files.hpp"
 #include "text/json_document.hpp"
 
@@ -39,6 +41,30 @@ void add_names(const Json& json, Strings& names) {
 /// CMake expands macros in a preset's values.
 std::string preset_literal(const std::string& text) { return replace_all(text, "$", "${dollar}"); }
 
+/// The macros that CMake takes in an "include".
+std::string with_macros(const std::string& text, const std::string& project,
+                        const std::string& file, const Variables& environment) {
+  const Variables macros{{"{sourceDir", project},
+                         {"{sourceParentDir", os::parent(project)},
+                         {"{sourceDirName", os::file_name(project)},
+                         {"{fileDir", os::parent(file)},
+                         {"{hostSystemName", "Linux"},
+                         {"{pathListSep", ":"},
+                         {"{dollar", "$"}};
+  std::string path = before(text, "$");
+  for (std::string rest = text; contains(rest, "$"); path += before(rest, "$")) {
+    rest = after(rest, "$");
+    const std::string macro = before(rest, "}");
+    if (macros.count(macro) == 0 && !starts_with(macro, "penv{")) {
+      path += "$";
+      continue;
+    }
+    path += macros.count(macro) != 0 ? macros.at(macro) : value_of(environment, after(macro, "{"));
+    rest = after(rest, "}");
+  }
+  return path;
+}
+
 void add_preset(JsonDocument& document, const Preset& preset) {
   Json configure;
   configure["name"] = preset.name;
@@ -72,10 +98,12 @@ void add_preset(JsonDocument& document, const Preset& preset) {
 MergedPresets merge_presets(const std::string& existing, const std::vector<Preset>& presets,
                             Strings taken) {
   JsonDocument document = parse_presets(existing);
-  if (document.json().value("version", 0) < presets_version)
-    document.set("version", presets_version);
-  add_names(document.json(), taken);
   MergedPresets merged;
+  if (const int version = document.json().value("version", 0); version < presets_version) {
+    merged.raised_from = version;
+    document.set("version", presets_version);
+  }
+  add_names(document.json(), taken);
   for (const auto& preset : presets) {
     const bool is_taken = is_one_of(preset.name, taken);
     (is_taken ? merged.kept : merged.added).push_back(preset.name);
@@ -86,17 +114,20 @@ MergedPresets merge_presets(const std::string& existing, const std::vector<Prese
   return merged;
 }
 
-Strings preset_names(const std::string& path) {
-  Strings names;
+Variables preset_names(const std::string& path, const Variables& environment) {
+  Variables names;
   Strings files{path};
   for (std::size_t next = 0; next < files.size(); ++next) {
     const std::string file = files[next];
     if (!os::exists(file)) continue;
     try {
       const Json json = parse_presets(os::read_file(file)).json();
-      add_names(json, names);
+      Strings own;
+      add_names(json, own);
+      for (const auto& name : own) names.emplace(name, file);
       for (const auto& included : json.value("include", Strings()))
-        add_unique(files, os::absolute(included, os::parent(file), ""));
+        add_unique(files, os::absolute(with_macros(included, os::parent(path), file, environment),
+                                       os::parent(file), ""));
     } catch (const std::exception& error) {
       throw std::runtime_error(file + ": " + error.what());
     }

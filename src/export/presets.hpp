@@ -17,6 +17,8 @@ struct MergedPresets {
   Strings added;
   /// Names that were already taken, and so were left as they are.
   Strings kept;
+  /// The file's version, if it had to be raised; else 0.
+  int raised_from = 0;
 };
 
 /// Adds configure, build, test and workflow presets to a presets file's text, which may be empty.
@@ -24,7 +26,7 @@ struct MergedPresets {
 MergedPresets merge_presets(const std::string& existing, const std::vector<Preset>& presets,
                             Strings taken);
 
-/// The names of all presets in a file and in those that it includes.
-Strings preset_names(const std::string& path);
+/// Each preset's name in a project's file and in those that it includes, and the file that has it.
+Variables preset_names(const std::string& path, const Variables& environment);
 
 }  // namespace condacuda

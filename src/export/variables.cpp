@@ -30,29 +30,48 @@ std::string with_flags(const std::string& ours, const std::string& present) {
 void add_compilers(const Plan& plan, Variables& variables) {
   for (const char* name : {"CUDAHOSTCXX", "HOST_COMPILER"})
     variables[name] = plan.compilers.cuda.host.path;
-  variables["OMPI_CXX"] = variables["MPICH_CXX"] = plan.compilers.cxx.path;
+  // An MPI wrapper that was told to call itself would never end.
+  const std::string cxx = compiler_behind(plan.compilers.cxx.path, plan.shell.environment);
+  if (!cxx.empty()) variables["OMPI_CXX"] = variables["MPICH_CXX"] = cxx;
   // A compiler that the user named keeps its launcher and options.
   if (plan.compilers.chose_cxx) variables["CXX"] = plan.compilers.cxx.path;
   if (const std::string cc = plan.compilers.c_compiler(); !cc.empty()) variables["CC"] = cc;
-  if (const std::string cc = c_compiler_beside(plan.compilers.cxx.path); !cc.empty())
+  if (const std::string cc = c_compiler_beside(cxx); !cc.empty())
     variables["OMPI_CC"] = variables["MPICH_CC"] = cc;
 }
 
+// A module outlives this shell, so it adds to what the shell that loads it has.
 std::string modulefile_line(const std::string& name, const std::string& value) {
   if (value.empty()) return "unsetenv " + name;
-  if (name != "PATH") return "setenv " + name + " " + tcl_quote(value);
-  // A module outlives this shell, so it must not freeze this shell's PATH.
-  return "prepend-path PATH " + tcl_quote(before(value, ":"));
+  if (is_one_of(name, {"PATH", "LIBRARY_PATH", "LD_RUN_PATH"}))
+    return "prepend-path " + name + " " + tcl_quote(value);
+  if (!is_one_of(name, {"LDFLAGS", "CPPFLAGS"})) return "setenv " + name + " " + tcl_quote(value);
+  return "setenv " + name + " [string trim [format {%s %s} " + tcl_quote(value) +
+         " [lindex [array get ::env " + name + "] 1]]]";
+}
+
+std::string cleaned_library_path(const Plan& plan) {
+  Strings dropped;
+  return filter_path_list(
+      value_of(plan.shell.environment, "LD_LIBRARY_PATH"),
+      [&](const std::string& folder) {
+        return os::file_name(os::real_path(folder)) == "stubs" ||
+               is_foreign_folder(folder, plan.toolkit);
+      },
+      dropped);
 }
 
 }  // namespace
 
 Variables build_variables(const Request& request, const Plan& plan,
-                          const std::string& toolchain_file) {
-  const Variables& environment = plan.shell.environment;
-  const auto present = [&](const char* name) { return value_of(environment, name); };
+                          const std::string& toolchain_file, bool ours_alone) {
+  const auto present = [&](const char* name) {
+    return ours_alone ? "" : value_of(plan.shell.environment, name);
+  };
   const std::string& home = plan.linking.cuda_home;
-  Variables variables = plan.shell.changes;
+  Variables variables = ours_alone ? Variables() : plan.shell.changes;
+  if (plan.toolkit.layout == Layout::pip)
+    variables["LIBRARIES"] = value_of(plan.shell.environment, "LIBRARIES");
   variables.insert(plan.components.run_environment.begin(), plan.components.run_environment.end());
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", "HOROVOD_CUDA_HOME"}) variables[name] = home;
   variables["CUDACXX"] = home + "/bin/nvcc";
@@ -61,6 +80,12 @@ Variables build_variables(const Request& request, const Plan& plan,
   add_compilers(plan, variables);
   if (const Architectures& architectures = plan.code.architectures; !architectures.empty()) {
     variables["CUDAARCHS"] = join(plan.code.names(), ";");
+    variables["_CONDACUDA_ARCHITECTURES"] = variables["CUDAARCHS"] + " " + plan.code.reason;
+    Strings numbers;
+    for (const auto& architecture : architectures)
+      add_unique(numbers, std::to_string(architecture.number));
+    if (present("HOROVOD_BUILD_CUDA_CC_LIST").empty())
+      variables["HOROVOD_BUILD_CUDA_CC_LIST"] = join(numbers, ",");
     if (present("TORCH_CUDA_ARCH_LIST").empty())
       variables["TORCH_CUDA_ARCH_LIST"] = torch_list(architectures);
   }
@@ -68,6 +93,7 @@ Variables build_variables(const Request& request, const Plan& plan,
   for (const auto& component : plan.components.all) {
     if (component.found && is_companion(component.name))
       variables[upper(component.name) + "_HOME"] = home;
+    if (component.found && component.name == "nccl") variables["HOROVOD_NCCL_HOME"] = home;
     if (component.found && component.name == "mpi")
       variables["MPI_HOME"] = os::parent(os::parent(os::real_path(plan.components.mpi_wrapper)));
   }
@@ -84,16 +110,8 @@ Variables build_variables(const Request& request, const Plan& plan,
   variables["LD_RUN_PATH"] = led_by(run_path, present("LD_RUN_PATH"));
   variables["LIBRARY_PATH"] =
       led_by({home + "/lib64", home + "/lib64/stubs"}, present("LIBRARY_PATH"));
-  Strings dropped;
-  const std::string loaded = filter_path_list(
-      present("LD_LIBRARY_PATH"),
-      [&](const std::string& folder) {
-        return os::file_name(os::real_path(folder)) == "stubs" ||
-               is_foreign_folder(folder, plan.toolkit);
-      },
-      dropped);
-  if (!dropped.empty()) variables["LD_LIBRARY_PATH"] = loaded;
-
+  if (!ours_alone && is_one_of("LD_LIBRARY_PATH", variables_cleaned(plan)))
+    variables["LD_LIBRARY_PATH"] = cleaned_library_path(plan);
   if (!toolchain_file.empty()) {
     const std::string other = present("CMAKE_TOOLCHAIN_FILE");
     if (!other.empty() && os::file_name(other) != os::file_name(toolchain_file))
@@ -101,6 +119,13 @@ Variables build_variables(const Request& request, const Plan& plan,
     variables["CMAKE_TOOLCHAIN_FILE"] = toolchain_file;
   }
   return variables;
+}
+
+Strings variables_cleaned(const Plan& plan) {
+  Strings names = plan.shell.dropped;
+  if (cleaned_library_path(plan) != value_of(plan.shell.environment, "LD_LIBRARY_PATH"))
+    names.emplace_back("LD_LIBRARY_PATH");
+  return names;
 }
 
 std::string toolchain_file() {

@@ -5,9 +5,11 @@
 namespace condacuda {
 
 /// What Make, Autotools, pip and Meson read, set for this plan. An empty value unsets.
-/// `toolchain_file` may be empty.
+/// `toolchain_file` may be empty. With `ours_alone`, lists and flags hold nothing of this shell's.
 Variables build_variables(const Request& request, const Plan& plan,
-                          const std::string& toolchain_file);
+                          const std::string& toolchain_file, bool ours_alone = false);
+/// The variables from which build_variables takes another toolkit's folders.
+Strings variables_cleaned(const Plan& plan);
 
 /// Empty if this copy of the probe was not installed with one.
 std::string toolchain_file();

@@ -19,11 +19,24 @@ void note_version(SymbolVersions& versions, const std::string& name) {
 
 }  // namespace
 
+std::string Binary::other_machine(const Target& target) const {
+  for (const auto& machine : machines) {
+    if (!contains(machine, target.elf_machine())) return machine;
+  }
+  return {};
+}
+
 Binary parse_readelf(std::string_view output) {
   Binary binary;
   bool in_needs = false;
   for (const auto& line : lines_of(output)) {
     if (starts_with(line, "Version ")) in_needs = starts_with(line, "Version needs");
+    if (starts_with(line, "Machine:"))
+      add_unique(binary.machines,
+                 replace_all(trim(after(line, ":")), "Advanced Micro Devices ", ""));
+    if (contains(line, "EXEC (Executable") ||
+        (contains(line, "(FLAGS_1)") && contains(line, " PIE")))
+      binary.is_program = true;
     if (contains(line, "(NEEDED)")) binary.needed.push_back(bracketed(line));
     if (contains(line, "AUDIT)")) binary.has_audit = true;
     if (contains(line, "(RUNPATH)") || (contains(line, "(RPATH)") && !binary.weak_run_path)) {
@@ -53,13 +66,13 @@ Symbols parse_nm(std::string_view output) {
   return symbols;
 }
 
-std::string string_abi(const Symbols& symbols) {
+std::string string_abi(const Symbols& symbols, bool is_program) {
   // Behind a C interface, a library may use any std::string it likes.
   const bool has_cxx_interface = any_in(symbols.strong, [](const std::string& name) {
     return (contains(name, "(") || contains(name, "::") || contains(name, "[abi:")) &&
            !starts_with(name, "std::") && !starts_with(name, "__");
   });
-  if (!has_cxx_interface) return "unknown";
+  if (!has_cxx_interface && !is_program) return "unknown";
   const auto mentions = [&](const Strings& marks) {
     const auto marked = [&](const std::string& name) {
       return any_in(marks, [&](const std::string& mark) { return contains(name, mark); });
@@ -114,9 +127,11 @@ Binary Binutils::describe(const std::string& path) const {
 
 Symbols Binutils::symbols(const std::string& path) const {
   const bool linked = !describe(path).needed.empty() || contains(os::file_name(path), ".so");
-  return parse_nm(os::run_tool({tool("nm"), "-C", linked ? "-D" : "-g", path}, environment_,
-                               os::Timeout::driver)
-                      .output);
+  const os::Outcome outcome = os::run_tool({tool("nm"), "-C", linked ? "-D" : "-g", path},
+                                           environment_, os::Timeout::driver);
+  Symbols symbols = parse_nm(outcome.output);
+  if (!outcome.ok()) symbols.unreadable = "nm " + outcome.describe();
+  return symbols;
 }
 
 }  // namespace condacuda

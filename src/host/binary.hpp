@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "host/target.hpp"
 #include "os/cache.hpp"
 #include "text/version.hpp"
 
@@ -16,6 +17,9 @@ struct Binary {
   /// Why it could not be read, if so.
   std::string unreadable;
   bool is_archive = false;
+  bool is_program = false;
+  /// The processors that its code is for: one, unless an archive mixes them.
+  Strings machines;
   Strings needed;
   /// Empty entries are kept: they mean the working folder.
   Strings run_path;
@@ -25,6 +29,9 @@ struct Binary {
   bool has_audit = false;
   SymbolVersions needs;
   SymbolVersions provides;
+
+  /// A processor of its code that is not the target's, or nothing.
+  std::string other_machine(const Target& target) const;
 };
 
 /// Demangled, and without their versions.
@@ -33,14 +40,16 @@ struct Symbols {
   /// Those of `defined` that are not copies of templates or inline functions.
   std::set<std::string> strong;
   std::set<std::string> undefined;
+  /// Why they could not be read, if so.
+  std::string unreadable;
 };
 
-/// From `readelf -d -V -W`.
+/// From `readelf -h -d -V -W`.
 Binary parse_readelf(std::string_view output);
 /// From `nm -C`.
 Symbols parse_nm(std::string_view output);
 /// "new", "old", "libc++", or "unknown" if its interface does not show which std::string it uses.
-std::string string_abi(const Symbols& symbols);
+std::string string_abi(const Symbols& symbols, bool is_program = false);
 
 /// "GLIBCXX_3.4.32" for each family of which `provides` has only an older version.
 Strings unmet_versions(const SymbolVersions& needs, const SymbolVersions& provides);

@@ -61,6 +61,7 @@ Compiler compiler_from_macros(std::string_view output) {
 
 Compiler describe_compiler(const std::string& path, const std::string& flags,
                            const Variables& environment, const os::Cache& cache) {
+  bool failed = false;
   const auto ask = [&](const Strings& question) {
     Strings arguments{path};
     append(arguments, abi_flags(flags));
@@ -71,6 +72,7 @@ Compiler describe_compiler(const std::string& path, const std::string& flags,
       key.push_back(value_of(environment, name));
     if (auto known = cache.load(key)) return *known;
     const os::Outcome outcome = os::run_tool(arguments, environment);
+    failed = failed || !outcome.ok();
     if (!outcome.ok()) return std::string();
     cache.store(key, outcome.output, {path});
     return outcome.output;
@@ -92,7 +94,7 @@ Compiler describe_compiler(const std::string& path, const std::string& flags,
   };
   compiler.libstdcxx = library("libstdc++.so");
   compiler.libc = library("libc.so.6");
-  return compiler;
+  return failed ? Compiler{path} : compiler;
 }
 
 std::string locate_compiler(const std::string& value, const Variables& environment) {
@@ -104,6 +106,15 @@ std::string locate_compiler(const std::string& value, const Variables& environme
       return os::find_program(word, environment);
   }
   return {};
+}
+
+std::string compiler_behind(const std::string& path, const Variables& environment) {
+  if (!starts_with(os::file_name(path), "mpi")) return path;
+  const os::Outcome shown = os::run_tool({path, "-show"}, environment);
+  const Variables beside =
+      with_changes(environment, {{"PATH", value_of(environment, "PATH") + ":" + os::parent(path)}});
+  const std::string real = shown.ok() ? locate_compiler(shown.output, beside) : "";
+  return starts_with(os::file_name(real), "mpi") ? "" : real;
 }
 
 std::string as_cxx_driver(const std::string& path) {

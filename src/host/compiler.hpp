@@ -31,6 +31,8 @@ Compiler compiler_from_macros(std::string_view output);
 
 /// The program that a value such as "ccache g++" or a -ccbin folder stands for; nothing if none.
 std::string locate_compiler(const std::string& value, const Variables& environment);
+/// The compiler that an MPI wrapper calls, or nothing if it does not say; any other is itself.
+std::string compiler_behind(const std::string& path, const Variables& environment);
 /// The g++ for a gcc. nvcc takes either, but CMake links with whatever it is given.
 std::string as_cxx_driver(const std::string& path);
 /// The C compiler that was installed with a C++ one, or nothing.

@@ -29,7 +29,12 @@ LoadResult trace_loading(const Binary& binary, Variables environment) {
   // Given a static program, the loader would run it.
   if (binary.needed.empty() || binary.has_audit) return {};
   environment["LD_TRACE_LOADED_OBJECTS"] = "1";
-  return parse_loader_trace(os::run_tool({os::loader(), binary.path}, environment).output);
+  const os::Outcome outcome = os::run_tool({os::loader(), binary.path}, environment);
+  LoadResult result = parse_loader_trace(outcome.output);
+  if (outcome.ok()) return result;
+  result.failure = before(after(outcome.output, "error while loading shared libraries: "), "\n");
+  if (result.failure.empty()) result.failure = "the loader " + outcome.describe();
+  return result;
 }
 
 Strings run_path_flags(const Strings& run_path) {

@@ -16,6 +16,8 @@ struct LoadResult {
   /// Each library's name, and the file that it resolves to; empty if there is none.
   Variables libraries;
   std::vector<VersionFault> version_faults;
+  /// Why the loader gave up, if it did.
+  std::string failure;
 };
 
 LoadResult parse_loader_trace(std::string_view output);

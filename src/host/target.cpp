@@ -23,4 +23,9 @@ std::string Target::conda_platform() const { return "linux-" + replace_all(proce
 
 std::string Target::gnu_processor() const { return replace_all(processor, "ppc", "powerpc"); }
 
+std::string Target::elf_machine() const {
+  return value_of({{"x86_64", "X86-64"}, {"aarch64", "AArch64"}, {"ppc64le", "PowerPC64"}},
+                  processor);
+}
+
 }  // namespace condacuda

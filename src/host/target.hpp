@@ -20,6 +20,8 @@ struct Target {
   std::string conda_platform() const;
   /// How the names of its compilers start: "x86_64", "powerpc64le".
   std::string gnu_processor() const;
+  /// As readelf names it; empty for a processor that is new to us.
+  std::string elf_machine() const;
   /// Debian's folder for its libraries: "x86_64-linux-gnu".
   std::string triplet() const { return gnu_processor() + "-linux-gnu"; }
 };

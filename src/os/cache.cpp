@@ -15,26 +15,6 @@
 namespace condacuda::os {
 namespace {
 
-// The cache holds programs that we run, so nobody else may be able to write to it.
-std::string why_unusable(const std::string& folder) {
-  if (folder.find_first_of(";:,$\"`\\") != std::string::npos)
-    return "nvcc cannot work under a path such as " + folder;
-  try {
-    make_folder(parent(folder));
-  } catch (const std::runtime_error& error) {
-    return error.what();
-  }
-  mkdir(folder.c_str(), 0700);
-  struct stat status{};
-  if (stat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode))
-    return "cannot make the folder " + folder;
-  if (status.st_uid != geteuid()) return folder + " belongs to another user";
-  if ((status.st_mode & (S_IWGRP | S_IWOTH)) != 0) return "other users can write to " + folder;
-  return is_writable(folder) ? "" : folder + " is read-only";
-}
-
-void make_private(const std::string& folder) { mkdir(folder.c_str(), 0700); }
-
 bool is_hexadecimal(const std::string& text, std::size_t digits) {
   return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
@@ -61,17 +41,47 @@ bool has_our_contents(const std::string& path) {
 
 }  // namespace
 
+std::string why_not_private(const std::string& folder) {
+  if (folder.find_first_of(";:,$\"`\\") != std::string::npos)
+    return "nvcc cannot work under a path such as " + folder;
+  try {
+    make_folder(parent(folder));
+  } catch (const std::runtime_error& error) {
+    return error.what();
+  }
+  mkdir(folder.c_str(), 0700);
+  struct stat status{};
+  if (stat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode))
+    return "cannot make the folder " + folder;
+  if (status.st_uid != geteuid()) return folder + " belongs to another user";
+  if ((status.st_mode & (S_IWGRP | S_IWOTH)) != 0) return "other users can write to " + folder;
+  if (!is_writable(folder)) return folder + " is read-only";
+  for (const char* part : {"/results", "/homes", "/work"}) {
+    const std::string inner = folder + part;
+    if (exists(inner) && !(is_folder(inner) && is_writable(inner)))
+      return "cannot write to " + inner;
+  }
+  return {};
+}
+
+std::string private_temporary_folder() {
+  std::error_code error;
+  const std::string temporary = std::filesystem::temp_directory_path(error);
+  // A TMPDIR that is of no use gets a finding of its own.
+  std::string folder = (error || !is_writable(temporary) ? "/tmp" : temporary) + "/condacuda-" +
+                       std::to_string(geteuid());
+  if (const auto why = why_not_private(folder); !why.empty()) throw std::runtime_error(why);
+  return folder;
+}
+
 Cache::Cache(const std::string& preferred, const std::string& fallback, std::uintmax_t limit)
-    : problem_(preferred.empty() ? "" : why_unusable(preferred)),
+    : problem_(preferred.empty() ? "" : why_not_private(preferred)),
       machine_(processor() + glibc_version() + stamp(own_executable())),
       limit_(limit) {
   folder_ = preferred.empty() || !problem_.empty() ? fallback : preferred;
-  if (folder_.empty()) {
-    folder_ = std::filesystem::temp_directory_path() / ("condacuda-" + std::to_string(geteuid()));
-    if (const auto why = why_unusable(folder_); !why.empty()) throw std::runtime_error(why);
-  }
+  if (folder_.empty()) folder_ = private_temporary_folder();
   make_folder(folder_);
-  for (const char* part : {"/results", "/homes"}) make_private(folder_ + part);
+  mkdir((folder_ + "/results").c_str(), 0700);
 }
 
 std::string Cache::entry_path(const Strings& key) const {
@@ -115,7 +125,7 @@ Outcome Cache::ask(const Strings& arguments, const Variables& environment, Strin
   return outcome;
 }
 
-// Least recently used first. "homes" stays: it holds only links, and build folders name them.
+// Least recently used first.
 void Cache::evict() const {
   std::vector<std::tuple<long, long, std::uintmax_t, std::string>> entries;
   std::uintmax_t total = 0;

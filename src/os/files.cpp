@@ -1,5 +1,7 @@
 #include "os/files.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -43,7 +45,14 @@ bool is_under(const std::string& path, const std::string& folder) {
 
 std::string absolute(const std::string& typed, const std::string& base, const std::string& home) {
   const bool from_home = !home.empty() && is_under(typed, "~");
-  const fs::path path = fs::path(base) / (from_home ? home + typed.substr(1) : typed);
+  fs::path path;
+  for (const auto& part : fs::path(base) / (from_home ? home + typed.substr(1) : typed)) {
+    // As the system does, ".." leaves the folder that a link leads to.
+    std::error_code error;
+    if (part == ".." && fs::is_symlink(path, error)) path = real_path(path);
+    path = (path / part).lexically_normal();
+    if (!path.has_filename()) path = path.parent_path();
+  }
   return without_trailing_slash(path.lexically_normal());
 }
 
@@ -135,6 +144,19 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
+std::string read_file_or_pipe(const std::string& path) {
+  if (is_file(path) || is_folder(path) || !exists(path)) return read_file(path);
+  // A pipe can be read only once.
+  static Variables drained;
+  if (drained.count(path) != 0) return drained[path];
+  std::string bytes(file_size_limit + 1, '\0');
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream) fail_on("read", path);
+  stream.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  if (!stream.eof()) throw std::runtime_error(path + " is larger than the 32 MiB limit");
+  return drained[path] = bytes.substr(0, static_cast<std::size_t>(stream.gcount()));
+}
+
 std::string read_if_present(const std::string& path) {
   try {
     return read_file(path);
@@ -215,5 +237,13 @@ void make_link(const std::string& path, const std::string& target) {
 }
 
 void remove_file(const std::string& path) { unlink(path.c_str()); }
+
+FileLock::FileLock(const std::string& path, bool wait)
+    : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)),
+      taken_(flock(file_, wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {}
+
+FileLock::~FileLock() {
+  if (file_ >= 0) close(file_);
+}
 
 }  // namespace condacuda::os

@@ -39,6 +39,8 @@ std::string find_program(const std::string& name, const Variables& environment);
 
 /// Throws std::runtime_error if the file cannot be read or is past the size limit.
 std::string read_file(const std::string& path);
+/// The same for what a user hands us, which may be a pipe.
+std::string read_file_or_pipe(const std::string& path);
 /// Nothing where read_file would throw.
 std::string read_if_present(const std::string& path);
 /// The `length` bytes after the first `marker` in a file of any size.
@@ -55,5 +57,21 @@ void make_folder(const std::string& path);
 /// Does nothing if `path` exists.
 void make_link(const std::string& path, const std::string& target);
 void remove_file(const std::string& path);
+
+/// A lock on a file, which is made if it is absent. It ends with this object, or with the process.
+class FileLock {
+ public:
+  FileLock(const std::string& path, bool wait);
+  ~FileLock();
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+
+  /// Another process has it. A file system with no locks keeps nobody out.
+  bool is_taken() const { return taken_; }
+
+ private:
+  int file_;
+  bool taken_;
+};
 
 }  // namespace condacuda::os

@@ -49,6 +49,7 @@ std::string Outcome::describe() const {
     case Ending::not_started:
       return std::string("could not be started (") + std::strerror(status) + ")";
     case Ending::flooded: return "printed more than 256 MiB";
+    case Ending::lost: return "ended, and the system did not say how";
     case Ending::exited: break;
   }
   return "exited with status " + std::to_string(status);
@@ -72,21 +73,27 @@ Child::Child(const Command& command)
                      1, 86400)) {
   set_timeout(command.timeout);
   if (living_children++ == 0) handle_stop_signals(note_signal);
+  // A parent that ignores this signal passes that on, and we would never learn an exit status.
+  std::signal(SIGCHLD, SIG_DFL);
+  // Only the terminal's own process group may read from it.
+  const int terminal = command.may_ask ? open("/dev/tty", O_RDONLY | O_CLOEXEC) : -1;
+  has_own_group_ = terminal < 0;
   std::array<int, 2> output{-1, -1};
   std::array<int, 2> failure{-1, -1};
   int cause = 0;
   if (pipe2(output.data(), O_CLOEXEC) == 0 && pipe2(failure.data(), O_CLOEXEC) == 0) pid_ = fork();
   if (pid_ < 0) cause = errno;
   if (pid_ == 0) {
-    setpgid(0, 0);
+    if (has_own_group_) setpgid(0, 0);
     end_with_parent();
-    const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (nothing >= 0) dup2(nothing, STDIN_FILENO);
+    const int input = has_own_group_ ? open("/dev/null", O_RDONLY | O_CLOEXEC) : terminal;
+    if (input >= 0) dup2(input, STDIN_FILENO);
     dup2(output[1], STDOUT_FILENO);
     dup2(output[1], STDERR_FILENO);
     cause = replace_process(command).status;
     _exit(write(failure[1], &cause, sizeof cause) < 0 ? 126 : 127);
   }
+  if (terminal >= 0) close(terminal);
   close(output[1]);
   close(failure[1]);
   pipe_ = output[0];
@@ -129,10 +136,11 @@ bool Child::read_some(int milliseconds, const Listener& listener) {
 
 bool Child::has_ended() {
   int status = 0;
-  if (pid_ > 0 && waitpid(pid_, &status, WNOHANG) != 0) {
+  if (const int ended = pid_ > 0 ? waitpid(pid_, &status, WNOHANG) : 0; ended != 0) {
     pid_ = -1;
     outcome_.ending = WIFSIGNALED(status) ? Ending::crashed : Ending::exited;
     outcome_.status = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    if (ended < 0) outcome_.ending = Ending::lost;
   }
   return pid_ < 0;
 }
@@ -140,10 +148,10 @@ bool Child::has_ended() {
 // SIGTERM comes first so that srun can cancel its job. The waits are bounded because a process
 // stuck in the GPU driver ignores even SIGKILL.
 void Child::stop() {
-  const int group = pid_;
-  if (group < 0) return;
+  if (pid_ < 0) return;
+  const int whom = has_own_group_ ? -pid_ : pid_;
   for (const int number : {SIGTERM, SIGKILL}) {
-    kill(-group, number);
+    if (has_own_group_ || pid_ > 0) kill(whom, number);
     const auto deadline = Clock::now() + std::chrono::seconds(5);
     while (!has_ended() && Clock::now() < deadline) read_some(10, [](std::string_view) {});
   }
@@ -155,6 +163,7 @@ Outcome Child::wait(const Listener& listener) {
   for (bool ended = has_ended(); read_some(ended ? 0 : 20, listener) || !ended;
        ended = has_ended()) {
     if (pending_signal != 0) break;
+    if (listener) listener({});
     const bool late =
         limit_seconds_ > 0 && Clock::now() - started_ > std::chrono::seconds(limit_seconds_);
     const bool flooded = outcome_.output.size() > output_limit;

@@ -21,10 +21,12 @@ struct Command {
   Strings arguments;
   Variables environment;
   Timeout timeout = Timeout::question;
+  /// It may ask the user something, such as a password, so it keeps the terminal if there is one.
+  bool may_ask = false;
 };
 
 struct Outcome {
-  enum class Ending : std::uint8_t { exited, crashed, timed_out, not_started, flooded };
+  enum class Ending : std::uint8_t { exited, crashed, timed_out, not_started, flooded, lost };
 
   Ending ending = Ending::exited;
   /// The exit status, signal, seconds waited or errno, according to `ending`.
@@ -42,7 +44,8 @@ struct Interrupted {
   int signal;
 };
 
-/// A running program with no standard input, in a process group that ends with this object.
+/// A running program that ends with this object. Unless it may ask, it has no standard input, and
+/// a process group of its own.
 class Child {
  public:
   using Listener = std::function<void(std::string_view)>;
@@ -52,7 +55,7 @@ class Child {
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
-  /// With a listener, output goes to it as it comes and is not kept.
+  /// With a listener, output goes to it as it comes and is not kept. In silence it gets empty text.
   Outcome wait(const Listener& listener = {});
 
   /// Counts the time limit from now.
@@ -65,6 +68,7 @@ class Child {
 
   int pid_ = -1;
   int pipe_ = -1;
+  bool has_own_group_ = true;
   int unit_seconds_;
   int limit_seconds_ = 0;
   std::chrono::steady_clock::time_point started_;

@@ -32,7 +32,8 @@ class Pipeline {
                                       request_.where.target, environment, work_)))
       return plan_;
     append(resolved, evidence.cuda_files);
-    if (!note(audit(resolved, {plan_.toolkit, plan_.components.all, plan_.shell.carriers()})) ||
+    if (!note(audit(resolved, {plan_.toolkit, plan_.components.all, plan_.shell.carriers(),
+                               plan_.packages.manager})) ||
         !note(evidence.faults))
       return plan_;
     plan_.trial_built = origin != TrialOrigin::failed;
@@ -54,6 +55,7 @@ class Pipeline {
     plan_.choice = selection.choice;
     plan_.passed_over = selection.passed_over;
     return note(findings) && note(check_paths(plan_.toolkit, work_.folder)) &&
+           (!request_.builds_kernel() || note(check_temporary_folder(where))) &&
            keep(plan_.packages,
                 read_packages(plan_.toolkit, request_.components.required, where.environment)) &&
            keep(plan_.toolkit, ask_nvcc(plan_.toolkit, request_.toolkit, where,

@@ -12,6 +12,7 @@ BuildState Plan::state(const Request& request) const {
   now.cxx = compilers.chose_cxx ? compilers.cxx.path : request.compilers.earlier_cxx;
   now.native = code.native_to_remember;
   now.own_include_path = shell.own_include_path;
+  now.shell_architectures = request.architectures.from_shell;
   return now;
 }
 

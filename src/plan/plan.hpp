@@ -26,7 +26,7 @@ struct Plan {
   /// What the machines are judged against.
   DeviceExpectation expectation(const Request& request) const;
   /// What its builds may use.
-  AuditScope scope() const { return {toolkit, components.all, {}}; }
+  AuditScope scope() const { return {toolkit, components.all, {}, packages.manager}; }
 };
 
 }  // namespace condacuda

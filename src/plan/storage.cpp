@@ -10,7 +10,7 @@ namespace condacuda {
 CONDACUDA_JSON_FIELDS(Target, processor, system)
 CONDACUDA_JSON_FIELDS(Toolkit, root, target_dir, nvcc, version, architectures, layout, target,
                       prefixes, include_dirs, library_dirs, stub_dirs, companion_dirs)
-CONDACUDA_JSON_FIELDS(PackageManager, kind, program, prefix, channel)
+CONDACUDA_JSON_FIELDS(PackageManager, kind, program, prefix, channel, pinned, workspace, name)
 CONDACUDA_JSON_FIELDS(Packages, manager, versions)
 CONDACUDA_JSON_FIELDS(BuildShell, changes, flags, from_cmake, dropped, own_include_path)
 CONDACUDA_JSON_FIELDS(Component, name, required, found, header, libraries, include_dirs, run_path,
@@ -18,7 +18,7 @@ CONDACUDA_JSON_FIELDS(Component, name, required, found, header, libraries, inclu
 CONDACUDA_JSON_FIELDS(Components, all, mpi_wrapper, run_environment)
 CONDACUDA_JSON_FIELDS(Compiler, path, id, version, string_abi, libstdcxx, libc)
 CONDACUDA_JSON_FIELDS(CudaCompiler, nvcc, architectures, host, parts)
-CONDACUDA_JSON_FIELDS(Compilers, cxx, chose_cxx, cuda, host_reason)
+CONDACUDA_JSON_FIELDS(Compilers, cxx, chose_cxx, cuda, host_reason, intrinsics_cure)
 CONDACUDA_JSON_FIELDS(Gpus, present, targets, reused)
 CONDACUDA_JSON_FIELDS(Architecture, number, suffix, real, ptx)
 CONDACUDA_JSON_FIELDS(DeviceCode, architectures, own_flags, reason, native, native_asked,

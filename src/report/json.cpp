@@ -1,6 +1,9 @@
 #include "report/json.hpp"
 
+#include <stdexcept>
+
 #include "os/files.hpp"
+#include "text/captured.hpp"
 
 namespace condacuda {
 
@@ -42,26 +45,43 @@ Report report_from_json(const Json& json) {
           json.at("device_validated").get<bool>()};
 }
 
-Json read_report_file(const std::string& path) {
-  const Fix save_again{"save it again with `condacuda query --json`", {}};
-  Json json;
+std::vector<Json> read_reports(const std::string& path) {
+  const auto refusal = [&](const std::string& why) {
+    return Stop(Code::file_unreadable, path + " is not a CondaCUDA report\n" + why,
+                {"give the standard output of `condacuda query --json` or `doctor --json`, whole "
+                 "and as UTF-8",
+                 {}});
+  };
+  std::vector<Json> reports;
   try {
-    json = parse_json(os::read_file(path));
+    for (const auto& text : documents_in(os::read_file_or_pipe(path)))
+      reports.push_back(parse_json(text));
   } catch (const std::runtime_error& error) {
-    throw Stop(Code::file_unreadable, path + " is not a CondaCUDA report\n" + error.what(),
-               save_again);
+    throw refusal(error.what());
   }
-  if (!json.is_object() || !json["schema"].is_number_integer()) {
-    throw Stop(Code::file_unreadable, path + " is not a CondaCUDA report\nit has no schema number",
-               save_again);
-  }
-  if (json["schema"] != report_schema) {
+  for (Json& json : reports) {
+    if (!json.is_object() || !json["schema"].is_number_integer())
+      throw refusal("it has no schema number");
+    if (json["schema"] == report_schema) continue;
     throw Stop(Code::file_unreadable,
                path + " has schema " + dump_json(json["schema"]) + ", and this CondaCUDA reads " +
                    std::to_string(report_schema),
                {"update CondaCUDA, or save the file again with this version", {}});
   }
-  return json;
+  return reports;
+}
+
+Report read_report(const std::string& path) {
+  const std::vector<Json> reports = read_reports(path);
+  try {
+    if (reports.size() > 1)
+      throw std::runtime_error("it holds " + count_of(reports.size(), "report"));
+    return report_from_json(reports.at(0));
+  } catch (const std::exception& error) {
+    throw Stop(
+        Code::file_unreadable, path + " is not a CondaCUDA report\n" + error.what(),
+        {"give a build folder's CondaCUDA/report.json, or the output of one `doctor --json`", {}});
+  }
 }
 
 }  // namespace condacuda

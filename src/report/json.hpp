@@ -12,7 +12,10 @@ void from_json(const Json& json, Finding& finding);
 Json report_json(const Report& report, const Json& facts);
 Report report_from_json(const Json& json);
 
-/// Reads a saved report. Throws Stop, naming the file, if it is malformed or of a later schema.
-Json read_report_file(const std::string& path);
+/// The reports in a file or a pipe: at least one. Throws Stop, naming the file, if one is malformed
+/// or of a later schema.
+std::vector<Json> read_reports(const std::string& path);
+/// The same, where there must be just one.
+Report read_report(const std::string& path);
 
 }  // namespace condacuda

@@ -28,8 +28,8 @@ std::string render_junit(const Report& report) {
   }
   return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite "
          "name=\"condacuda\" tests=\"" +
-         std::to_string(tests) + "\" failures=\"" + std::to_string(failures) + "\" skipped=\"" +
-         (report.device_validated ? "0" : "1") + "\">\n" + cases +
+         std::to_string(tests) + "\" failures=\"" + std::to_string(failures) +
+         R"(" errors="0" skipped=")" + (report.device_validated ? "0" : "1") + "\">\n" + cases +
          "  </testsuite>\n</testsuites>\n";
 }
 

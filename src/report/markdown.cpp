@@ -1,5 +1,6 @@
 #include <cctype>
 
+#include "os/files.hpp"
 #include "report/report.hpp"
 #include "text/quoting.hpp"
 
@@ -23,6 +24,7 @@ std::string render_markdown(const Report& report, const std::string& home) {
   std::string body = render_text({report.summary, {}, false});
   for (const auto& finding : report.findings) body += "\n" + render_findings({finding});
   body = without_home(without_credentials(body), home);
+  if (!home.empty()) body = without_home(body, os::real_path(home));
   std::string fence = "```";
   while (contains(body, fence)) fence += '`';
   const std::string verdict = report.ok() ? "no error found" : "failed";

@@ -3,6 +3,7 @@
 #include "conda/environments.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "request/names.hpp"
 #include "request/settings.hpp"
 #include "text/quoting.hpp"
 
@@ -10,11 +11,8 @@ namespace condacuda {
 namespace {
 
 Surroundings read_surroundings(const Settings& settings, bool from_cmake, Variables environment) {
-  Surroundings where{std::move(environment)};
-  // CMake runs us in the build folder, but paths were typed in the shell's.
-  where.working_folder = from_cmake && os::is_folder(where.variable("PWD")) ? where.variable("PWD")
-                                                                            : os::working_folder();
-  where.project = from_cmake ? settings.text("CMAKE_SOURCE_DIR") : where.working_folder;
+  Surroundings where = surroundings_here(std::move(environment));
+  if (from_cmake) where.project = settings.text("CMAKE_SOURCE_DIR");
   where.target =
       Target::named(settings.text("CMAKE_SYSTEM_PROCESSOR"), settings.text("CMAKE_SYSTEM_NAME"));
   return where;
@@ -22,7 +20,7 @@ Surroundings read_surroundings(const Settings& settings, bool from_cmake, Variab
 
 Codes read_ignored(const Settings& settings) {
   Codes codes;
-  for (const auto& typed : split(settings.text("CondaCUDA_IGNORE"), ";, ")) {
+  for (const auto& typed : settings.words("CondaCUDA_IGNORE")) {
     const auto code = code_named(replace_all(lower(typed), "_", "-"));
     if (!code)
       throw invalid_setting(settings.label("CondaCUDA_IGNORE"), typed,
@@ -40,6 +38,11 @@ CacheSettings read_cache(const Settings& settings, const Surroundings& where) {
   if (starts_with(xdg, "/")) cache.folder = xdg + "/condacuda";
   if (const auto named = settings.text("CondaCUDA_CACHE_DIR"); !named.empty())
     cache.folder = means_off(named) ? "" : where.path(named);
+  if (os::is_folder(home)) cache.data_folder = home + "/.local/share/condacuda";
+  if (starts_with(where.variable("XDG_DATA_HOME"), "/"))
+    cache.data_folder = where.variable("XDG_DATA_HOME") + "/condacuda";
+  if (settings.has("CondaCUDA_DATA_DIR"))
+    cache.data_folder = where.path(settings.text("CondaCUDA_DATA_DIR"));
   const std::string limit = where.variable("CONDACUDA_CACHE_LIMIT");
   if (!limit.empty() && !parse_memory(limit))
     throw invalid_setting("CONDACUDA_CACHE_LIMIT", limit, "a size such as 500M");
@@ -50,9 +53,7 @@ CacheSettings read_cache(const Settings& settings, const Surroundings& where) {
 CMakeRun read_cmake(const Settings& settings) {
   CMakeRun cmake{settings.text("CMAKE_VERSION"), settings.text("CMAKE_COMMAND"),
                  settings.text("CMAKE_BINARY_DIR")};
-  cmake.enable_cuda =
-      is_one_of(upper(settings.text("CondaCUDA_ENABLE_LANGUAGE")), {"TRUE", "YES", "Y", "1"}) ||
-      settings.choice("CondaCUDA_ENABLE_LANGUAGE", {"ON", "OFF"}) == 0;
+  cmake.enable_cuda = settings.choice("CondaCUDA_ENABLE_LANGUAGE", {"ON", "OFF"}) == 0;
   cmake.cxx_is_enabled = settings.has("CMAKE_CXX_COMPILER_LOADED");
   cmake.has_overrides =
       settings.has("CMAKE_TOOLCHAIN_FILE") || settings.has("CMAKE_USER_MAKE_RULES_OVERRIDE");
@@ -69,7 +70,7 @@ bool cmake_searched_for_nvcc(const Settings& settings) {
   return settings.text("_CondaCUDA_COMPILER_SEARCHED") == "TRUE";
 }
 
-Strings fresh_configure_command(const Settings& settings) {
+Strings fresh_configure_command(const Settings& settings, const Variables& anchored) {
   Strings command{settings.text("CMAKE_COMMAND")};
   // Before --fresh existed, removing the last of these entries made CMake detect the compilers
   // again.
@@ -87,8 +88,10 @@ Strings fresh_configure_command(const Settings& settings) {
                    "-B", settings.text("CMAKE_BINARY_DIR")});
   for (const auto& [name, value] : settings.all()) {
     if (name == "cached:CMAKE_CUDA_COMPILER" && cmake_searched_for_nvcc(settings)) continue;
-    if (starts_with(name, "cached:") && !value.empty())
-      command.push_back("-D" + after(name, ":") + "=" + value);
+    if (!starts_with(name, "cached:") || value.empty()) continue;
+    const std::string setting = after(name, ":");
+    command.push_back("-D" + setting + "=" +
+                      (anchored.count(setting) != 0 ? anchored.at(setting) : value));
   }
   return command;
 }
@@ -144,7 +147,7 @@ ComponentQuery read_components(const Settings& settings, const Surroundings& whe
   for (const auto& [names, setting] :
        {std::pair(&query.required, "_CondaCUDA_REQUIRED_COMPONENTS"),
         std::pair(&query.optional, "_CondaCUDA_OPTIONAL_COMPONENTS")}) {
-    for (const auto& typed : split(settings.text(setting), ";, ")) {
+    for (const auto& typed : settings.words(setting)) {
       const std::string& name = component_kind(typed).name;
       add_unique(*names, name);
       if (typed != name) query.spellings[typed] = name;
@@ -167,7 +170,8 @@ ComponentQuery read_components(const Settings& settings, const Surroundings& whe
   return query;
 }
 
-CompilerQuery read_compilers(const Settings& settings, const BuildState& earlier) {
+CompilerQuery read_compilers(const Settings& settings, const BuildState& earlier,
+                             const std::string& project) {
   CompilerQuery query;
   query.cxx_command = trim(replace_all(settings.text("CMAKE_CXX_COMPILER"), ";", " ") + " " +
                            settings.text("CMAKE_CXX_COMPILER_ARG1"));
@@ -175,17 +179,18 @@ CompilerQuery read_compilers(const Settings& settings, const BuildState& earlier
   query.cuda_is_enabled = settings.has("CMAKE_CUDA_COMPILER_LOADED");
   query.earlier_host = earlier.host;
   query.earlier_cxx = earlier.cxx;
-  query.project = settings.text("CMAKE_SOURCE_DIR");
+  query.project = project;
   return query;
 }
 
 GpuQuery read_gpus(const Settings& settings, const Surroundings& where) {
   GpuQuery query;
   query.check = static_cast<DeviceCheck>(
-      settings.choice("CondaCUDA_DEVICE_CHECK", {"AUTO", "REQUIRED", "OFF"}));
+      settings.choice("CondaCUDA_DEVICE_CHECK", {"AUTO", "REQUIRED", "OFF"}, "REQUIRED"));
   query.needs.gpus = settings.parsed("CondaCUDA_MIN_GPUS", parse_int, "a whole number");
-  query.needs.capability = settings.parsed("CondaCUDA_MIN_COMPUTE_CAPABILITY", parse_capability,
-                                           "a compute capability such as 8.0, 80 or sm_80");
+  query.needs.capability =
+      settings.parsed("CondaCUDA_MIN_COMPUTE_CAPABILITY", parse_least_capability,
+                      "a compute capability such as 8.0, 80 or sm_80");
   query.needs.memory =
       settings.parsed("CondaCUDA_MIN_MEMORY", parse_memory, "a size such as 16G or 16000M");
   query.configure_id = settings.text("_CondaCUDA_CONFIGURE_ID");
@@ -193,31 +198,53 @@ GpuQuery read_gpus(const Settings& settings, const Surroundings& where) {
   const bool is_list =
       contains(launcher, ";") && launcher.find(';') < launcher.find_first_of("'\"");
   query.launcher = is_list ? split(launcher, ";") : shell_split(launcher);
-  for (const auto& file : split(settings.text("CondaCUDA_TARGET_MACHINES"), ";")) {
-    const std::string in_project = os::absolute(file, where.project, "");
-    const std::string path = where.path(file);
-    const bool is_list_of_files = !os::exists(path) && contains(file, ",");
-    for (const auto& part :
-         is_list_of_files
-             ? split(file, ",")
-             : Strings{!os::exists(path) && os::exists(in_project) ? in_project : path})
-      query.target_machines.push_back(where.path(part));
+  for (auto& word : query.launcher) {
+    if (starts_with(word, "~/") || (&word == query.launcher.data() && contains(word, "/")))
+      word = where.path(word);
   }
+  query.target_machines = where.inputs(settings.text("CondaCUDA_TARGET_MACHINES"));
   return query;
 }
 
-std::string users_architectures(const Settings& settings, const Surroundings& where) {
-  std::string from_shell = trim(where.variable("CUDAARCHS"));
+ArchitectureQuery read_architectures(const Settings& settings, const Surroundings& where,
+                                     const BuildState& earlier) {
+  ArchitectureQuery query{"", in_conda_build(where.environment), earlier.native};
+  query.from_shell = trim(where.variable("CUDAARCHS"));
+  // `run` passes its choice on in the variable that users set, and says so in another.
+  const std::string passed_on = where.variable("_CONDACUDA_ARCHITECTURES");
+  if (!query.from_shell.empty() && before(passed_on, " ") == query.from_shell)
+    query.reason = after(passed_on, " ");
+  if (query.from_shell.empty()) query.from_shell = earlier.shell_architectures;
   const std::string value = settings.text("CMAKE_CUDA_ARCHITECTURES");
-  if (value.empty() || value == settings.text("_CondaCUDA_OUR_ARCHITECTURES")) return from_shell;
-  // project(CUDA) caches nvcc's default under CMake's own help text, which a -D does not get.
-  const bool is_default = settings.text("_CondaCUDA_ARCHITECTURES_HELP") == "CUDA architectures" &&
-                          is_one_of(value, {"30", "52", "75"}) && value != from_shell;
-  return is_default ? "" : value;
+  // project(CUDA) caches CUDAARCHS or nvcc's default under a help text that a -D does not get.
+  const bool cached_by_cmake =
+      settings.text("_CondaCUDA_ARCHITECTURES_HELP") == "CUDA architectures" &&
+      is_one_of(value, {"30", "52", "75", query.from_shell, earlier.shell_architectures});
+  const bool is_users =
+      !value.empty() && !cached_by_cmake && value != settings.text("_CondaCUDA_OUR_ARCHITECTURES");
+  query.list = is_users ? value : query.from_shell;
+  if (query.list != query.from_shell) query.reason.clear();
+  return query;
+}
+
+/// A build tool reruns the configure in another folder, where a relative path means something else.
+Variables anchored_settings(const Settings& settings, const Request& request) {
+  Variables anchored{{"CondaCUDA_TARGET_MACHINES", join(request.gpus.target_machines, ";")}};
+  const std::string launcher = settings.text("CondaCUDA_LAUNCHER");
+  if (!is_in(request.gpus.launcher, {split(launcher, ";"), shell_split(launcher)}))
+    anchored["CondaCUDA_LAUNCHER"] = shell_join(request.gpus.launcher);
+  for (const char* name : {"CondaCUDA_ENV", "CUDAToolkit_ROOT"}) {
+    const std::string value = settings.text(name);
+    if (!contains(value, "/") || starts_with(value, "/")) continue;
+    const EarlierChoice& earlier = request.toolkit.earlier;
+    anchored[name] = value == earlier.binding ? earlier.root : request.where.path(value);
+  }
+  return anchored;
 }
 
 LinkQuery read_linking(const Settings& settings) {
-  return {static_cast<RunPath>(settings.choice("CondaCUDA_RPATH", {"INSTALL", "BUILD", "OFF"})),
+  return {static_cast<RunPath>(
+              settings.choice("CondaCUDA_RPATH", {"INSTALL", "BUILD", "OFF"}, "INSTALL")),
           lower(settings.text("CMAKE_CUDA_RUNTIME_LIBRARY")) == "shared" ? Runtime::shared
                                                                          : Runtime::archive};
 }
@@ -230,21 +257,25 @@ Request make_request(Caller caller, const Variables& variables, Variables enviro
   const BuildState earlier = state_from_text(settings.text("_CondaCUDA_STATE"));
   Request request{caller, read_surroundings(settings, from_cmake, std::move(environment))};
   const Surroundings& where = request.where;
+  check_setting_names(settings, where.environment);
   request.ignored = read_ignored(settings);
   request.cache = read_cache(settings, where);
   request.cmake = read_cmake(settings);
   request.toolkit = read_toolkit(settings, where, earlier.choice);
-  if (from_cmake) request.build_folder = {earlier, fresh_configure_command(settings)};
+
   request.shell = read_shell(settings, from_cmake, earlier);
   request.components = read_components(settings, where);
-  request.compilers = read_compilers(settings, earlier);
+  request.compilers = read_compilers(settings, earlier, where.project);
   request.gpus = read_gpus(settings, where);
-  request.architectures = {users_architectures(settings, where), in_conda_build(where.environment),
-                           earlier.native};
+  request.architectures = read_architectures(settings, where, earlier);
+  request.cmake.anchored = anchored_settings(settings, request);
+  if (from_cmake)
+    request.build_folder = {earlier, fresh_configure_command(settings, request.cmake.anchored)};
   request.linking = read_linking(settings);
 
   request.components.ignored = request.compilers.ignored = request.ignored;
   request.components.take_installed = request.linking.needs_home = request.for_foreign_build();
+  request.compilers.for_build = caller != Caller::command;
   request.toolkit.needs_nvcc = request.compilers.builds_kernel =
       request.cmake.enable_cuda || request.gpus.required();
   return request;

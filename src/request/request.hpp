@@ -29,6 +29,8 @@ struct CMakeRun {
   Strings cached;
   /// All that may change what CMake detects or builds.
   Variables settings;
+  /// The settings that hold paths, with each made absolute.
+  Variables anchored;
 };
 
 /// What the user asked for, through CMake or the command line: checked, and parted by step.

@@ -1,5 +1,7 @@
 #include "request/settings.hpp"
 
+#include "device/architectures.hpp"
+
 namespace condacuda {
 
 std::string Settings::label(const std::string& name) const {
@@ -7,8 +9,10 @@ std::string Settings::label(const std::string& name) const {
   return as_options_ && !option.empty() ? option : name;
 }
 
-std::size_t Settings::choice(const std::string& name, const Strings& choices) const {
-  const std::string value = upper(text(name));
+std::size_t Settings::choice(const std::string& name, const Strings& choices,
+                             const std::string& on) const {
+  std::string value = upper(text(name));
+  if (is_one_of(value, {"ON", "TRUE", "YES", "Y", "1"})) value = on;
   const auto found = std::find(choices.begin(), choices.end(), means_off(value) ? "OFF" : value);
   if (value.empty()) return 0;
   if (found == choices.end())
@@ -31,10 +35,13 @@ std::string option_for_setting(const std::string& setting) {
 
 std::optional<Version> parse_release(const std::string& text) {
   std::string digits = lower(text);
-  for (const std::string_view prefix : {"cuda", "-", "v"}) {
+  for (const std::string_view prefix : {"cuda", "cu", "-", "=", "v"}) {
     if (starts_with(digits, prefix)) digits.erase(0, prefix.size());
   }
   if (ends_with(digits, ".*") || ends_with(digits, ".x")) digits.resize(digits.size() - 2);
+  // PyTorch's spelling.
+  if (digits.size() == 3 && parse_int(digits) && starts_with(lower(text), "cu"))
+    digits.insert(2, ".");
   const Version version = Version::parse(trim(digits)).release();
   return version.known() && version.major() < 100 ? std::optional(version) : std::nullopt;
 }
@@ -45,11 +52,16 @@ std::optional<std::uint64_t> parse_memory(const std::string& text) {
   const std::string unit = typed.substr(digits);
   const Version number = Version::parse(typed.substr(0, digits));
   if (!number.known() || number.parts.size() > 2) return std::nullopt;
-  const std::map<std::string, double> units{{"", 0x1p30}, {"g", 0x1p30}, {"gib", 0x1p30},
-                                            {"gb", 1e9},  {"m", 0x1p20}, {"mib", 0x1p20},
-                                            {"mb", 1e6}};
+  const std::map<std::string, double> units{{"", 0x1p30},   {"g", 0x1p30},   {"gib", 0x1p30},
+                                            {"gi", 0x1p30}, {"gb", 1e9},     {"mi", 0x1p20},
+                                            {"m", 0x1p20},  {"mib", 0x1p20}, {"mb", 1e6}};
   if (units.count(unit) == 0) return std::nullopt;
   return static_cast<std::uint64_t>(std::stod(typed.substr(0, digits)) * units.at(unit));
+}
+
+std::optional<int> parse_least_capability(const std::string& text) {
+  const auto capability = parse_capability(text);
+  return capability ? capability : parse_capability(text + ".0");
 }
 
 }  // namespace condacuda

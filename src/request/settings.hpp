@@ -19,9 +19,12 @@ class Settings {
   bool has(const std::string& name) const { return !text(name).empty(); }
   std::string label(const std::string& name) const;
 
-  /// The place of the value among `choices`; the first is the default.
-  std::size_t choice(const std::string& name, const Strings& choices) const;
-
+  /// A list of names, parted by semicolons, commas or spaces.
+  Strings words(const std::string& name) const { return split(text(name), ";, \t\n"); }
+  /// The place of the value among `choices`; the first is the default. CMake's words for true
+  /// mean `on`.
+  std::size_t choice(const std::string& name, const Strings& choices,
+                     const std::string& on = "ON") const;
   /// `valid` says what `parse` takes.
   template <typename Parser>
   auto parsed(const std::string& name, Parser parse, const std::string& valid) const {
@@ -37,9 +40,12 @@ class Settings {
 
 /// "--device-check" for CondaCUDA_DEVICE_CHECK; nothing for a setting with no option.
 std::string option_for_setting(const std::string& setting);
-/// "12.4", "12.4.1", "cuda-12.4", "12.x".
+/// "12.4", "12.4.1", "cuda-12.4", "12.x", "cu124".
 std::optional<Version> parse_release(const std::string& text);
 /// "16G", "16 GiB", "16000MB"; a bare number is GiB.
 std::optional<std::uint64_t> parse_memory(const std::string& text);
+
+/// As parse_capability, but "8" is 8.0.
+std::optional<int> parse_least_capability(const std::string& text);
 
 }  // namespace condacuda

@@ -48,7 +48,7 @@ Decision<DeviceCode> choose_architectures(const ArchitectureQuery& query, const 
     if (code.native.empty()) throw Stop(gpu_too_old(native_gpus(query, gpus).at(0), toolkit));
     return {code, {}};
   }
-  code.reason = "as asked";
+  code.reason = query.reason.empty() ? "as asked" : query.reason;
   code.own_flags = means_off(query.list);
   code.architectures.clear();
   if (code.own_flags) return {code, {}};

@@ -11,6 +11,10 @@ struct ArchitectureQuery {
   bool for_package = false;
   /// The GPUs' architectures in an earlier configure of this build folder.
   Strings earlier_native;
+  /// CUDAARCHS, now or when it was last set for this build folder.
+  std::string from_shell;
+  /// Why `run` chose the list, if it did.
+  std::string reason;
 };
 
 /// The code that nvcc is to make.

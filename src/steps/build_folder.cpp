@@ -1,18 +1,23 @@
 #include "steps/build_folder.hpp"
 
+#include "os/files.hpp"
 #include "steps/json.hpp"
 
 namespace condacuda {
 
 CONDACUDA_JSON_FIELDS(EarlierChoice, root, reason, binding, active_root, shell_hint)
-CONDACUDA_JSON_FIELDS(BuildState, choice, versions, host, cxx, native, own_include_path)
+CONDACUDA_JSON_FIELDS(BuildState, choice, versions, host, cxx, native, own_include_path,
+                      shell_architectures, generation)
 
 std::string state_to_text(const BuildState& state) { return dump_json(state); }
 
 BuildState state_from_text(const std::string& text) {
   if (text.empty()) return {};
   try {
-    return parse_json(text).get<BuildState>();
+    // An earlier release wrote fewer fields.
+    Json json = BuildState();
+    json.update(parse_json(text));
+    return json.get<BuildState>();
   } catch (const std::exception&) {
     return {};
   }
@@ -43,6 +48,15 @@ Findings check_build_folder(const BuildFolder& folder, const BuildState& now) {
                "\nthe fix forgets the cache, so add any other -D options that you gave",
            {"configure afresh, or use another build folder", folder.fresh_command},
            other_toolkit}};
+}
+
+std::string next_generation(BuildState now, const std::string& work_folder) {
+  const std::string file = work_folder + "/built-with.json";
+  const BuildState earlier = state_from_text(os::read_if_present(file));
+  now.generation = check_build_folder({earlier, {}}, now).empty() ? earlier.generation
+                                                                  : digest(state_to_text(earlier));
+  os::write_file(file, state_to_text(now));
+  return now.generation;
 }
 
 }  // namespace condacuda

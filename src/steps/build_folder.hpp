@@ -16,6 +16,10 @@ struct BuildState {
   Strings native;
   /// The toolkit's own folders on CPATH, which CMake has taken for granted ever since.
   Strings own_include_path;
+  /// CUDAARCHS, which a later shell need not have.
+  std::string shell_architectures;
+  /// Changes each time that the folder is configured afresh for another toolchain.
+  std::string generation;
 };
 
 std::string state_to_text(const BuildState& state);
@@ -32,5 +36,10 @@ struct BuildFolder {
 /// CMake detects compilers once and judges objects by their dates, so neither follows a change.
 /// `now` may hold as little as the choice of toolkit.
 Findings check_build_folder(const BuildFolder& folder, const BuildState& now);
+
+/// A word for every compile command, which changes with the toolchain and so makes the build tool
+/// compile everything again. Empty in a folder that has had only one. `--fresh` forgets the cache
+/// and keeps the objects of subfolders, so this is kept in a file.
+std::string next_generation(BuildState now, const std::string& work_folder);
 
 }  // namespace condacuda

@@ -196,12 +196,18 @@ class CompilerSearch {
     return std::nullopt;
   }
 
-  Finding rejection(const Attempt& failed, const Fix& fix) const {
+  Finding rejection(const Attempt& failed, const Fix& fix, bool another_works) const {
     if (!admitted(failed.cuda.host)) return host_too_new(failed.cuda.host, toolkit_, gate_, fix);
     const BuildTrace trace = BuildTrace::parse(failed.result.output);
-    const Findings strangers = audit(cuda_files_in(trace), {toolkit_, {}, shell_.carriers()});
+    const Findings strangers =
+        audit(cuda_files_in(trace), {toolkit_, {}, shell_.carriers(), packages_.manager});
     if (!strangers.empty()) return strangers.front();
     Finding finding = explain_failure(trace, work_.keep_log("quick", failed.result.output));
+    if (finding.code == Code::trial_failed && another_works) {
+      finding.code = Code::host_unsupported;
+      finding.message = "nvcc does not work with " + failed.cuda.host.title() + "\n" +
+                        after(finding.message, "\n");
+    }
     if (finding.code == Code::host_unsupported) finding.fix = fix;
     return finding;
   }
@@ -220,17 +226,18 @@ class CompilerSearch {
             host_fix(toolkit_, gate_, packages_.manager, has_cure ? other->cuda.host : Compiler(),
                      bound && setting.empty() ? "CUDAHOSTCXX" : setting);
         Findings findings = chosen.helpers;
-        findings.push_back(stopping(rejection(chosen, fix)));
+        findings.push_back(stopping(rejection(chosen, fix, has_cure)));
         return {{{}, false, chosen.cuda, ""}, findings};
       }
       chosen = *other;
     }
     if (has_error(chosen.helpers)) return {{{}, false, chosen.cuda, ""}, chosen.helpers};
-    const bool may_be_used = chosen.result.intrinsics_error.empty() || query_.project.empty() ||
-                             sources_name_intrinsics(query_.project);
+    const QuickResult& result = chosen.result;
     Findings findings = chosen.helpers;
-    append(findings, check_intrinsics(chosen.result, chosen.cuda.host, may_be_used));
-    return {{{}, false, chosen.cuda, chosen.reason}, findings};
+    if (!query_.for_build || (!result.intrinsics_error.empty() && result.intrinsics_cure.empty() &&
+                              sources_name_intrinsics(query_.project)))
+      append(findings, check_intrinsics(result, chosen.cuda.host));
+    return {{{}, false, chosen.cuda, chosen.reason, result.intrinsics_cure}, findings};
   }
 
   const CompilerQuery& query_;

@@ -18,8 +18,10 @@ struct CompilerQuery {
   /// What we chose in this build folder's first configure.
   std::string earlier_host;
   std::string earlier_cxx;
-  /// The project's sources, which tell whether a fault matters; empty for a command.
+  /// The project's sources, which tell whether a fault matters.
   std::string project;
+  /// We shape the build, so a fault that we can cure in it need not be told.
+  bool for_build = false;
   Codes ignored;
 };
 
@@ -30,6 +32,8 @@ struct Compilers {
   CudaCompiler cuda;
   /// Why that is nvcc's host compiler; empty if no kernel is built, or if it was not accepted.
   std::string host_reason;
+  /// Flags that keep out the intrinsics which nvcc cannot parse.
+  Strings intrinsics_cure;
 
   /// The C compiler that goes with `cxx`; nothing if there is none, or the user's CC stands.
   std::string c_compiler() const;

@@ -14,24 +14,23 @@ struct Search {
   const Variables& environment;
   const os::Cache& cache;
   Decision<Components> result;
+  Strings missing;
 
-  /// False if it is required and missing.
-  bool add(const std::string& name, bool required) {
+  void add(const std::string& name, bool required) {
     std::vector<Component>& all = result.value.all;
-    if (any_in(all, [&](const Component& added) { return added.name == name; })) return true;
+    if (any_in(all, [&](const Component& added) { return added.name == name; })) return;
     Component component = locate_component(toolkit, component_kind(name), prefixes_for(name));
     component.required = required;
     const Findings findings =
         demoted(name == "mpi" ? examine_mpi(component) : examine(component), query.ignored);
     if (!component.found && required) {
-      result.findings.push_back(stopping(component_missing(component, toolkit, manager)));
-      return false;
+      missing.push_back(name);
+      return;
     }
     if (any_in(findings, [](const Finding& finding) { return finding.severity != Severity::note; }))
       component.found = false;
     append(result.findings, findings);
     all.push_back(component);
-    return true;
   }
 
   Strings prefixes_for(const std::string& name) const {
@@ -85,9 +84,11 @@ Decision<Components> find_components(const ComponentQuery& query, const Toolkit&
   if (!toolkit.has_headers()) throw Stop(component_missing({"cudart"}, toolkit, manager));
   if (os::find_in(toolkit.include_dirs, "crt/host_config.h").empty())
     throw Stop(crt_headers_missing(toolkit, manager));
-  Search search{query, toolkit, manager, environment, cache, {}};
-  for (const auto& name : query.required) {
-    if (!search.add(name, true)) return search.result;
+  Search search{query, toolkit, manager, environment, cache, {}, {}};
+  for (const auto& name : query.required) search.add(name, true);
+  if (!search.missing.empty()) {
+    search.result.findings.push_back(stopping(component_missing(search.missing, toolkit, manager)));
+    return search.result;
   }
   for (const auto& name : query.optional) search.add(name, false);
   for (const auto& name : query.take_installed ? installed_extras(toolkit) : Strings())

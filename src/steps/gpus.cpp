@@ -26,7 +26,7 @@ Gpus launch(Gpus gpus, const GpuQuery& query, const std::string& kernel,
   if (kept.size() == 3 && kept[0] == question &&
       (kept[1] == query.configure_id || !query.required()))
     return {parse_json(kept[2]).get<Machines>(), gpus.targets, kept[1] != query.configure_id};
-  const Machines nodes = ask_nodes(query.launcher, os::own_executable(), kernel, environment);
+  const Machines nodes = ask_nodes(query.launcher, kernel, work_folder, environment, query.say);
   const bool all_have_gpus = nodes.launcher_failure.empty() && nodes.silent.empty() &&
                              !any_in(nodes.groups, [](const MachineGroup& group) {
                                return group.machine.devices.empty();

@@ -16,6 +16,8 @@ struct GpuQuery {
   Strings target_machines;
   /// Tells one configure's calls from another's.
   std::string configure_id;
+  /// Tells the user that the launcher keeps us waiting.
+  os::Child::Listener say = [](std::string_view) {};
 
   bool required() const { return check == DeviceCheck::required; }
 };

@@ -2,6 +2,7 @@
 
 #include "checks/packages.hpp"
 #include "conda/releases.hpp"
+#include "os/files.hpp"
 #include "text/json.hpp"
 #include "toolkit/components.hpp"
 #include "toolkit/nvcc.hpp"
@@ -30,6 +31,17 @@ Findings check_paths(const Toolkit& toolkit, const std::string& work_folder) {
   return findings.empty() ? check_path(work_folder, ";$\"`\\\n") : findings;
 }
 
+Findings check_temporary_folder(const Surroundings& where) {
+  const std::string folder = where.variable("TMPDIR");
+  if (folder.empty() || (os::is_folder(folder) && os::is_writable(folder))) return {};
+  return {{Code::unsupported_path,
+           Severity::error,
+           "TMPDIR is " + folder + ", which " +
+               (os::exists(folder) ? "cannot be written to" : "does not exist") +
+               "\nnvcc keeps its intermediate files there",
+           {"set TMPDIR to a folder that you can write to, or unset it", {}}}};
+}
+
 Decision<Packages> read_packages(const Toolkit& toolkit, const Strings& components,
                                  const Variables& environment) {
   Packages packages{PackageManager::detect(toolkit.is_conda() ? toolkit.root : "", environment),
@@ -39,7 +51,10 @@ Decision<Packages> read_packages(const Toolkit& toolkit, const Strings& componen
   for (const auto& name : components) used.push_back(package_family(component_kind(name).package));
   for (const auto& prefix : toolkit.prefixes) {
     const EnvironmentContents contents = inspect_environment(prefix);
-    if (prefix == packages.manager.prefix) packages.manager.channel = contents.channel();
+    if (prefix == packages.manager.prefix) {
+      packages.manager.channel = contents.channel();
+      packages.manager.pinned = find_package(contents.all, "cuda-version").has_value();
+    }
     PackageManager own = packages.manager;
     own.prefix = prefix;
     append(findings, check_packages(contents, toolkit.version.release(), used, own));

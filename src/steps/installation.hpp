@@ -15,6 +15,8 @@ struct Packages {
 };
 
 Findings check_paths(const Toolkit& toolkit, const std::string& work_folder);
+/// nvcc keeps its intermediate files there, and unlike GCC has no fallback.
+Findings check_temporary_folder(const Surroundings& where);
 /// `components` are those that the build needs.
 Decision<Packages> read_packages(const Toolkit& toolkit, const Strings& components,
                                  const Variables& environment);

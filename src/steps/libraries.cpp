@@ -27,7 +27,10 @@ std::set<std::string> runtime_symbols(const Compiler& compiler, const Binutils& 
         trim(cache.ask({compiler.path, "-print-file-name=" + name}, environment).output));
   std::set<std::string> symbols;
   for (const auto& file : files) {
-    if (os::is_file(file)) symbols.merge(tools.symbols(file).defined);
+    Symbols of_file = os::is_file(file) ? tools.symbols(file) : Symbols();
+    // Half a list would make sound calls look missing.
+    if (!of_file.unreadable.empty()) return {};
+    symbols.merge(of_file.defined);
   }
   return symbols;
 }
@@ -66,7 +69,8 @@ Findings check_libraries(const Strings& files, const LinkedProgram& program,
     }
     if (binary.is_archive && target.symbols.empty())
       target.symbols = runtime_symbols(target.compiler, tools, where.environment, cache);
-    const Findings linking = check_linking(binary, tools.symbols(file), target);
+    Findings linking = check_processor(binary, where.target);
+    if (linking.empty()) linking = check_linking(binary, tools.symbols(file), target);
     append(findings, linking);
     append(findings, check_run_path(binary));
     if (!linking.empty() || where.target.is_cross()) continue;

@@ -61,6 +61,7 @@ Linking plan_linking(const LinkQuery& query, const Toolkit& toolkit, const Compo
     home.companions.push_back(component);
   }
   if (query.run_path != RunPath::off) home.run_path = linking.full_run_path;
+  home.nvcc_flags = compilers.intrinsics_cure;
   if (query.needs_home && !toolkit.nvcc.empty())
     linking.cuda_home = make_cuda_home(home, work.homes());
   return linking;

@@ -55,14 +55,15 @@ Findings check_target_architectures(const Strings& lists, const DeviceCode& code
 // CMake would say only that the target does not exist.
 Findings check_absent_targets(const Strings& named, const Toolkit& toolkit,
                               const PackageManager& manager) {
-  Findings findings;
+  Strings lacking;
   for (const auto& kind : component_kinds()) {
-    const bool lacking = is_one_of("CUDA::" + kind.name, named) && !kind.header.empty() &&
-                         !kind.library.empty() && !is_companion(kind.name) &&
-                         locate_library(toolkit, kind).empty();
-    if (lacking) findings.push_back(component_missing({kind.name}, toolkit, manager));
+    const bool is_named =
+        is_one_of("CUDA::" + kind.name, named) || is_one_of("CUDAToolkit::" + kind.name, named);
+    if (is_named && !is_companion(kind.name) && !locate_component(toolkit, kind, {}).found)
+      lacking.push_back(kind.name);
   }
-  return findings;
+  if (lacking.empty()) return {};
+  return {component_missing(lacking, toolkit, manager)};
 }
 
 Findings check_target_paths(const Strings& named, const AuditScope& scope) {

@@ -1,8 +1,10 @@
 #include "steps/toolkit.hpp"
 
 #include "conda/environments.hpp"
+#include "conda/making.hpp"
 #include "conda/manager.hpp"
 #include "os/files.hpp"
+#include "os/system.hpp"
 #include "toolkit/recipe.hpp"
 
 namespace condacuda {
@@ -52,7 +54,8 @@ std::string environment_named(const Binding& binding, const ToolkitQuery& query,
                               const Surroundings& where) {
   Strings names;
   Strings matches;
-  for (const auto& [name, prefix] : known_environments(where.environment, where.project)) {
+  for (const auto& [name, prefix] :
+       known_environments(where.environment, where.project, where.system_root)) {
     if (name == binding.value) add_unique(matches, prefix);
     add_unique(names, name);
   }
@@ -81,6 +84,10 @@ Toolkit bound_toolkit(const Binding& binding, const ToolkitQuery& query,
     const std::string program = os::find_program(binding.value, where.environment);
     if (!program.empty()) path = program;
     if (binding.takes_names) path = environment_named(binding, query, where);
+  }
+  if (!unfinished_specs(path).empty()) {
+    throw Stop(Code::create_failed, path + " was left half made",
+               {"finish it", {os::own_executable(), "create", "--env", path}});
   }
   if (auto toolkit = toolkit_at(path, where.environment, where.target)) return *toolkit;
   throw not_found(Code::toolkit_not_found,

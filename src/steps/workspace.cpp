@@ -1,12 +1,14 @@
 #include "steps/workspace.hpp"
 
 #include "os/files.hpp"
+#include "text/quoting.hpp"
 
 namespace condacuda {
 
 Workspace::Workspace(const CacheSettings& settings, const std::string& work_folder)
     : cache(settings.folder, work_folder.empty() ? "" : work_folder + "/cache", settings.limit),
-      folder(work_folder) {
+      folder(work_folder),
+      data_folder_(settings.folder.empty() ? "" : settings.data_folder) {
   // In the cache rather than /tmp, which a launcher's nodes would not see.
   if (folder.empty()) folder = scratch_.emplace(cache.folder() + "/work").path();
 }
@@ -16,6 +18,13 @@ std::string Workspace::keep_log(const std::string& name, const std::string& text
                               : folder + "/" + name + ".log";
   os::write_file(path, text);
   return path;
+}
+
+std::string Workspace::homes() const {
+  const bool is_plain = shell_quote(data_folder_) == data_folder_;
+  if (!data_folder_.empty() && (is_plain || !scratch_) && os::why_not_private(data_folder_).empty())
+    return data_folder_ + "/homes";
+  return (scratch_ ? os::private_temporary_folder() : folder) + "/homes";
 }
 
 Findings Workspace::findings() const {

@@ -10,6 +10,8 @@ struct CacheSettings {
   /// Empty when the cache is switched off.
   std::string folder;
   std::uintmax_t limit = os::Cache::default_limit;
+  /// For what builds and programs depend on, which is therefore not in the cache. May be empty.
+  std::string data_folder;
 };
 
 /// The folders in which the steps work.
@@ -22,14 +24,16 @@ class Workspace {
   std::string keep_log(const std::string& name, const std::string& text) const;
   /// A note, if the cache is not where it was meant to be.
   Findings findings() const;
-  /// Where classic CUDA_HOME folders go.
-  std::string homes() const { return cache.folder() + "/homes"; }
+  /// Where classic CUDA_HOME folders go. Makefiles split a path at its spaces, so it has none if
+  /// that can be helped.
+  std::string homes() const;
 
   os::Cache cache;
   std::string folder;
 
  private:
   std::optional<os::ScratchFolder> scratch_;
+  std::string data_folder_;
 };
 
 }  // namespace condacuda

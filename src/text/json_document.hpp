@@ -8,8 +8,8 @@ namespace condacuda {
 /// A user's JSON object, to which we add without rewriting a byte of theirs.
 class JsonDocument {
  public:
-  /// Blank text is an empty object. Throws std::runtime_error if the text is malformed, is not an
-  /// object, or repeats a key.
+  /// Blank text is an empty object, and comments are allowed. Throws std::runtime_error if the text
+  /// is malformed, is not an object, or repeats a key.
   explicit JsonDocument(std::string text);
 
   const Json& json() const { return json_; }
@@ -33,6 +33,8 @@ class JsonDocument {
   void insert_last(const Span& container, const std::string& entry, int depth);
 
   std::string text_;
+  /// The text as strict JSON, byte for byte in the same places.
+  std::string plain_;
   Json json_;
   Span top_;
   std::map<std::string, Span> members_;

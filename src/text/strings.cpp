@@ -3,6 +3,8 @@
 #include <cctype>
 #include <charconv>
 #include <cstdint>
+#include <numeric>
+#include <utility>
 
 namespace condacuda {
 
@@ -87,6 +89,20 @@ std::string join_some(const Strings& items, std::size_t most) {
 
 std::string count_of(std::size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 0; j < b.size(); ++j) {
+      const std::size_t best =
+          std::min({row[j] + 1, row[j + 1] + 1, diagonal + (letter == b[j] ? 0 : 1)});
+      diagonal = std::exchange(row[j + 1], best);
+    }
+  }
+  return row.back();
 }
 
 std::optional<int> parse_int(std::string_view text) {

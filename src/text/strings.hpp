@@ -38,6 +38,9 @@ std::string join_some(const Strings& items, std::size_t most);
 /// "1 GPU", "2 GPUs".
 std::string count_of(std::size_t count, const std::string& noun);
 
+/// How many characters must be added, dropped or changed to make one text of the other.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 /// A whole decimal number that fits an int, and nothing else.
 std::optional<int> parse_int(std::string_view text);
 /// 16 hexadecimal digits. Tells contents apart; it is no defence against forgery.

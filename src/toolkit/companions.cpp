@@ -1,5 +1,7 @@
 #include "toolkit/companions.hpp"
 
+#include <stdexcept>
+
 #include "conda/packages.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
@@ -29,6 +31,7 @@ Version header_version(std::string_view header, const std::string& prefix) {
 
 std::string ask_companion_library(const std::string& path) {
   const os::SharedLibrary library(path);
+  if (!library.loaded()) throw std::runtime_error(library.error());
   int code = 0;
   Version cuda;
   if (auto* version = library.function<std::size_t()>("cudnnGetVersion"))
@@ -58,6 +61,7 @@ CompanionFacts describe_companion(const Component& component, bool can_load,
   isolated["LD_LIBRARY_PATH"] = os::parent(library);
   const os::Outcome answer =
       cache.ask({os::own_executable(), "internal", "library", library}, isolated, {library});
+  if (!answer.ok()) facts.unasked = answer.describe() + "\n" + before(answer.output, "\n");
   facts.library = Version::parse_prefix(after(answer.output, "version="));
   if (const Version own = Version::parse_prefix(after(answer.output, "cuda=")); own.known())
     facts.built_for = own;

@@ -11,6 +11,8 @@ struct CompanionFacts {
   Version header;
   Version library;
   Version built_for;
+  /// Why the library could not be asked, if so.
+  std::string unasked;
 };
 
 /// `can_load` is false in a cross build.

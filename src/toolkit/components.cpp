@@ -27,8 +27,14 @@ std::vector<ComponentKind> make_component_kinds() {
       {"cupti", "cupti", "cupti.h", "cuda-cupti", {}},
       {"nvperf_host", "nvperf_host", "nvperf_host.h", "cuda-cupti", {}},
       {"nvjpeg", "nvjpeg", "nvjpeg.h", "libnvjpeg", {}},
-      {"nvJitLink", "nvJitLink", "nvJitLink.h", "libnvjitlink", {"nvptxcompiler"}},
-      {"nvfatbin", "nvfatbin", "nvFatbin.h", "libnvfatbin", {}},
+      {"nvJitLink",
+       "nvJitLink",
+       "nvJitLink.h",
+       "libnvjitlink",
+       {"nvptxcompiler"},
+       "12.0",
+       "the driver's cuLink calls"},
+      {"nvfatbin", "nvfatbin", "nvFatbin.h", "libnvfatbin", {}, "12.4", "the fatbinary program"},
       {"nvrtc", "nvrtc", "nvrtc.h", "cuda-nvrtc", {"nvrtc_builtins", "nvptxcompiler"}},
       {"nvrtc_builtins", "nvrtc-builtins", "", "cuda-nvrtc", {}},
       {"nppc", "nppc", "nppcore.h", "libnpp", {}}};
@@ -39,21 +45,31 @@ std::vector<ComponentKind> make_component_kinds() {
   std::vector<ComponentKind> kinds;
   for (const auto& kind : paired) {
     kinds.push_back({kind.name, "lib" + kind.library + ".so", kind.header, kind.package + "-dev",
-                     kind.depends});
+                     kind.depends, kind.releases, kind.instead});
     Strings depends;
     for (const auto& name : kind.depends) depends.push_back(name + "_static");
-    depends.emplace_back("culibos");
+    if (starts_with(kind.package, "lib") && kind.releases.empty()) depends.emplace_back("culibos");
     kinds.push_back({kind.name + "_static", "lib" + kind.library + "_static.a", kind.header,
-                     kind.package + "-static", depends});
+                     kind.package + "-static", depends, kind.releases, kind.instead});
   }
   append(kinds,
          {{"cuda_driver", "libcuda.so", "cuda.h", "cuda-driver-dev", {}},
           {"nvml", "libnvidia-ml.so", "nvml.h", "cuda-nvml-dev", {}},
-          {"nvml_static", "libnvidia-ml.a", "nvml.h", "cuda-nvml-dev", {}},
+          {"nvml_static", "libnvidia-ml.a", "nvml.h", "cuda-nvml-dev", {}, "12.4", "nvml"},
           {"nvtx3", "", "nvtx3/nvToolsExt.h", "cuda-nvtx-dev", {}},
-          {"nvtx3_interop", "libnvtx3interop.so", "", "cuda-nvtx-dev", {}},
+          {"nvtx3_interop", "libnvtx3interop.so", "", "cuda-nvtx-dev", {}, "12.9", "nvtx3"},
           {"cufilt", "libcufilt.a", "nv_decode.h", "cuda-cuxxfilt", {}},
-          {"nvToolsExt", "libnvToolsExt.so", "", "cuda-nvtx-dev", {}},
+          {"nvToolsExt",
+           "libnvToolsExt.so",
+           "nvToolsExt.h",
+           "cuda-nvtx-dev",
+           {},
+           "0...<12.9",
+           "nvtx3, with #include <nvtx3/nvToolsExt.h>"},
+          {"profiler_api", "", "cuda_profiler_api.h", "cuda-profiler-api", {}},
+          {"toolkit", "", "cuda_runtime.h", "cuda-cudart-dev", {}},
+          {"bin2c", "", "", "cuda-nvcc-tools", {}},
+          {"sanitizer", "libsanitizer-public.so", "sanitizer.h", "cuda-sanitizer-api", {}},
           {"nvperf_target", "libnvperf_target.so", "", "cuda-cupti-dev", {}},
           {"pcsamplingutil", "libpcsamplingutil.so", "", "cuda-cupti-dev", {}},
           {"cudla", "libcudla.so", "cudla.h", "libcudla-dev", {}},
@@ -63,13 +79,15 @@ std::vector<ComponentKind> make_component_kinds() {
            "libcufft_static_nocallback.a",
            "cufft.h",
            "libcufft-static",
-           {"culibos"}},
+           {"culibos"},
+           "0...<13",
+           "cufft_static"},
           {"cusolver_lapack_static", "libcusolver_lapack_static.a", "", "libcusolver-static", {}},
           {"cusolver_metis_static", "libcusolver_metis_static.a", "", "libcusolver-static", {}},
           {"nvptxcompiler_static",
            "libnvptxcompiler_static.a",
            "nvPTXCompiler.h",
-           "cuda-nvcc-impl",
+           "libnvptxcompiler-dev",
            {}},
           {"cudnn", "libcudnn.so", "cudnn.h", "cudnn", {}},
           {"nccl", "libnccl.so", "nccl.h", "nccl", {}},
@@ -120,6 +138,28 @@ Component locate_companion(const Toolkit& toolkit, const ComponentKind& kind,
   return component;
 }
 
+/// Compute Sanitizer's library and headers lie in a folder of their own.
+Component locate_sanitizer(const Toolkit& toolkit, const ComponentKind& kind) {
+  Component component;
+  const std::string folder = os::find_in({toolkit.root, toolkit.target_dir}, "compute-sanitizer");
+  component.header = os::find_in({folder + "/include"}, kind.header);
+  add_unique(component.libraries, os::find_in({folder}, kind.library));
+  component.found = !folder.empty() && !component.header.empty() && !component.libraries.empty();
+  component.include_dirs = {folder + "/include"};
+  component.run_path = {folder};
+  return component;
+}
+
+/// Two libraries got packages of their own only lately.
+std::string own_package(const ComponentKind& kind, const Version& release) {
+  const auto is_before = [&](const Version& first) { return release.known() && release < first; };
+  if (kind.name == "culibos" && (!release.known() || is_before({{13}})))
+    return "cuda-cudart-static";
+  if (kind.name == "nvptxcompiler_static" && (!release.known() || is_before({{12, 9}})))
+    return "cuda-nvcc-impl";
+  return kind.package;
+}
+
 }  // namespace
 
 const std::vector<ComponentKind>& component_kinds() {
@@ -137,6 +177,52 @@ const ComponentKind& component_kind(const std::string& name) {
                         "one of " + join(names, ", ") + "; most also come as NAME_static");
 }
 
+bool ComponentKind::is_in_release(const Version& release) const {
+  return !release.known() || ReleaseRange::parse(releases, false).accepts(release);
+}
+
+Strings packages_for(const ComponentKind& kind, const Version& release) {
+  Strings packages;
+  Strings names{kind.name};
+  append(names, kind.depends);
+  for (const auto& name : names) {
+    const ComponentKind* part = kind_named(name);
+    if (part == nullptr || !part->is_in_release(release)) continue;
+    const std::string package = own_package(*part, release);
+    add_unique(packages, package);
+    // The headers come only with the shared library.
+    if (ends_with(package, "-static") && !part->header.empty())
+      add_unique(packages, replace_all(package, "-static", "-dev"));
+  }
+  return packages;
+}
+
+const ComponentKind* kind_with_file(const std::string& name) {
+  // How the names of each one's other headers and libraries start. The more particular come first.
+  static const std::vector<std::pair<std::string, Strings>> starts{
+      {"cublas", {"cublas", "nvblas", "libnvblas"}},
+      {"cufft", {"cufft", "cudalibxt"}},
+      {"curand", {"curand"}},
+      {"cusolver", {"cusolver", "libcusolverMg"}},
+      {"cusparse", {"cusparse.", "cusparse_"}},
+      {"cuFile", {"cufile"}},
+      {"cupti", {"cupti", "nvperf", "libcheckpoint"}},
+      {"nppc", {"npp.", "nppi", "npps", "nppdefs"}},
+      {"nvtx3", {"nvtx3"}},
+      {"nvToolsExt", {"nvToolsExt"}},
+      {"profiler_api", {"cuda_profiler_api", "cudaProfiler."}},
+      {"cudnn", {"cudnn.", "cudnn_", "libcudnn_"}},
+      {"nccl", {"nccl_", "libnccl_"}}};
+  for (const auto& kind : component_kinds()) {
+    if (!name.empty() && (kind.header == name || kind.library == name)) return &kind;
+  }
+  for (const auto& [component, prefixes] : starts) {
+    if (any_in(prefixes, [&](const std::string& start) { return starts_with(name, start); }))
+      return kind_named(component);
+  }
+  return nullptr;
+}
+
 bool is_companion(const std::string& name) { return name == "cudnn" || name == "nccl"; }
 
 std::string locate_library(const Toolkit& toolkit, const ComponentKind& kind) {
@@ -151,11 +237,19 @@ Component locate_component(const Toolkit& toolkit, const ComponentKind& kind,
   Component component;
   if (is_companion(kind.name)) {
     component = locate_companion(toolkit, kind, elsewhere);
+  } else if (kind.name == "sanitizer") {
+    component = locate_sanitizer(toolkit, kind);
+  } else if (kind.name == "bin2c") {
+    component.found = os::is_program(os::parent(toolkit.nvcc) + "/bin2c");
   } else {
     if (!kind.header.empty()) component.header = os::find_in(toolkit.include_dirs, kind.header);
     add_unique(component.libraries, locate_library(toolkit, kind));
     component.found = kind.header.empty() == component.header.empty() &&
                       kind.library.empty() == component.libraries.empty();
+    // From CUDA 13, conda packs this helper apart from the runtime.
+    if (is_one_of("culibos", kind.depends) &&
+        locate_library(toolkit, component_kind("culibos")).empty())
+      component.found = false;
     // Which helpers exist varies with the release, so the trial link judges what is lacking.
     for (const auto& name : kind.depends) {
       if (const ComponentKind* helper = kind_named(name))

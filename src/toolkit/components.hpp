@@ -13,12 +13,23 @@ struct ComponentKind {
   /// The conda package that brings it.
   std::string package;
   Strings depends;
+  /// The releases that have it, in find_package's syntax; empty for all.
+  std::string releases;
+  /// What to use in the others.
+  std::string instead;
+
+  bool is_in_release(const Version& release) const;
 };
 
 /// Every component: the toolkit's libraries, then cudnn, nccl and mpi.
 const std::vector<ComponentKind>& component_kinds();
 /// In any letter case. Throws Stop, with the valid names, for an unknown one.
 const ComponentKind& component_kind(const std::string& name);
+/// The conda packages with which a program that calls it compiles and links. `release` may be
+/// unknown.
+Strings packages_for(const ComponentKind& kind, const Version& release);
+/// The component that a header or a library's file belongs to, by its name; null if none does.
+const ComponentKind* kind_with_file(const std::string& name);
 /// cuDNN and NCCL ship apart from the toolkit, and only their CUDA major has to match it.
 bool is_companion(const std::string& name);
 

@@ -26,8 +26,8 @@ Variables home_links(const HomeRecipe& recipe) {
       links.emplace("include/" + name, folder + "/" + name);
   }
   // A flat layout shares its folder with everything else that is installed there.
-  const bool shared_folder =
-      is_in(toolkit.layout, {Layout::conda_flat, Layout::cudatoolkit, Layout::debian});
+  const bool shared_folder = is_in(
+      toolkit.layout, {Layout::conda_flat, Layout::cudatoolkit, Layout::debian, Layout::fedora});
   for (const auto& folder : toolkit.library_dirs)
     link_libraries(links, "lib64/", folder, shared_folder);
   for (const auto& folder : toolkit.stub_dirs) link_libraries(links, "lib64/stubs/", folder, false);
@@ -56,7 +56,10 @@ Variables home_links(const HomeRecipe& recipe) {
 }
 
 std::string nvcc_script(const HomeRecipe& recipe, const std::string& home) {
-  Strings flags = run_path_flags(recipe.run_path);
+  Strings flags = recipe.nvcc_flags;
+  // nvcc hands these to a shell as they are.
+  for (const auto& flag : run_path_flags(recipe.run_path))
+    flags.push_back(shell_quote(flag) == flag ? flag : '"' + flag + '"');
   flags.push_back("-L" + home + "/lib64");
   if (!recipe.companions.empty()) append(flags, {"-isystem", home + "/include"});
   const std::string nvcc = "exec " + shell_quote(recipe.toolkit.nvcc) + " ";

@@ -14,6 +14,8 @@ struct HomeRecipe {
   Strings run_path;
   /// Where MPI's programs are, if it is in use. That folder on PATH would hide much else.
   std::string mpi_programs;
+  /// For every run of nvcc.
+  Strings nvcc_flags;
 };
 
 /// A folder of links in the classic layout (bin, include, lib64, lib64/stubs, nvvm), whose nvcc

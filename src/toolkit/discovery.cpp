@@ -4,6 +4,7 @@
 
 #include "conda/environments.hpp"
 #include "os/files.hpp"
+#include "os/system.hpp"
 
 namespace condacuda {
 namespace {
@@ -47,6 +48,36 @@ std::string Surroundings::path(const std::string& typed) const {
   return os::absolute(typed, working_folder, value_of(environment, "HOME"));
 }
 
+std::string Surroundings::input(const std::string& typed) const {
+  return typed == "-" ? "/dev/stdin" : path(typed);
+}
+
+Strings Surroundings::inputs(const std::string& list) const {
+  Strings files;
+  for (const auto& piece : split(list, ";")) {
+    // Tidying "a,../../b" would swallow the comma, and give a file that exists.
+    const bool is_one = contains(path(piece), ",") && os::exists(path(piece));
+    for (const auto& typed :
+         is_one && !contains(piece, ",..") ? Strings{piece} : split(piece, ",")) {
+      const std::string in_project = os::absolute(typed, project, variable("HOME"));
+      files.push_back(!os::exists(input(typed)) && os::exists(in_project) ? in_project
+                                                                          : input(typed));
+    }
+  }
+  return files;
+}
+
+Surroundings surroundings_here(Variables environment) {
+  Surroundings where{std::move(environment), os::working_folder()};
+  // PWD keeps the links that the user came through. A script that changes folder leaves it stale.
+  if (starts_with(where.variable("PWD"), "/") &&
+      os::real_path(where.variable("PWD")) == where.working_folder)
+    where.working_folder = where.variable("PWD");
+  where.project = where.working_folder;
+  where.target = Target::named();
+  return where;
+}
+
 std::optional<Candidate> active_toolkit(const Surroundings& where) {
   const Variables& environment = where.environment;
   Collector collector(where);
@@ -83,7 +114,8 @@ std::vector<Candidate> ambient_toolkits(const Surroundings& where) {
 
 std::vector<Candidate> environment_toolkits(const Surroundings& where) {
   Collector collector(where);
-  for (const auto& [name, prefix] : known_environments(where.environment, where.project))
+  for (const auto& [name, prefix] :
+       known_environments(where.environment, where.project, where.system_root))
     collector.look(prefix, "environment " + name);
   return collector.take();
 }

@@ -17,7 +17,14 @@ struct Surroundings {
   std::string variable(const std::string& name) const { return value_of(environment, name); }
   /// A path as the user typed it, made absolute.
   std::string path(const std::string& typed) const;
+  /// The same for a file that is read, where "-" is standard input.
+  std::string input(const std::string& typed) const;
+  /// Files parted by semicolons or commas. A file whose own name has a comma is taken whole.
+  Strings inputs(const std::string& list) const;
 };
+
+/// This process's own.
+Surroundings surroundings_here(Variables environment);
 
 struct Candidate {
   Toolkit toolkit;

@@ -9,10 +9,17 @@ namespace condacuda {
 namespace {
 
 void read_mpich(MpiFacts& facts, const Variables& environment, const os::Cache& cache) {
-  const std::string about = cache.ask({facts.prefix + "/bin/mpichversion"}, environment).output;
+  const os::Outcome outcome = cache.ask({facts.prefix + "/bin/mpichversion"}, environment);
+  if (!outcome.ok()) {
+    facts.unasked = "mpichversion " + outcome.describe();
+    return;
+  }
+  const std::string& about = outcome.output;
   facts.title = "MPICH " + trim(before(after(about, "Version:"), "\n"));
-  const std::string library =
-      os::find_in({facts.prefix + "/lib", facts.prefix + "/lib64"}, "libmpi.so");
+  // In a shared prefix, libmpi.so may be Open MPI's.
+  const Strings folders{facts.prefix + "/lib", facts.prefix + "/lib64"};
+  std::string library = os::find_in(folders, "libmpich.so");
+  if (library.empty()) library = os::find_in(folders, "libmpi.so");
   // MPICH's own query says no wherever there is no GPU, such as on a login node.
   facts.cuda_built_in =
       (contains(about, "--with-cuda") && !contains(about, "--with-cuda=no")) ||
@@ -21,6 +28,19 @@ void read_mpich(MpiFacts& facts, const Variables& environment, const os::Cache& 
           "cuda=1");
   if (value_of(environment, "MPIR_CVAR_ENABLE_GPU") == "0")
     facts.switch_on["MPIR_CVAR_ENABLE_GPU"] = "1";
+}
+
+void read_open_mpi(MpiFacts& facts, Variables environment, const os::Cache& cache) {
+  // The answer must be the installation's, not this shell's.
+  environment.erase("OMPI_MCA_opal_cuda_support");
+  const os::Outcome outcome =
+      cache.ask({facts.prefix + "/bin/ompi_info", "--parsable", "--all"}, environment,
+                {facts.prefix + "/etc/openmpi-mca-params.conf", facts.prefix + "/lib/libmpi.so"});
+  if (outcome.ok()) {
+    read_ompi_info(outcome.output, facts);
+  } else {
+    facts.unasked = "ompi_info " + outcome.describe();
+  }
 }
 
 void read_cuda_majors(MpiFacts& facts, const Variables& environment, const os::Cache& cache) {
@@ -60,18 +80,14 @@ MpiFacts describe_mpi(const std::string& named, const Strings& prefixes,
     facts.wrapper = os::find_program(named.empty() ? "mpicxx" : named, environment);
   if (facts.wrapper.empty()) return facts;
   facts.prefix = os::parent(os::parent(os::real_path(facts.wrapper)));
-  if (const std::string info = facts.prefix + "/bin/ompi_info"; os::is_program(info)) {
-    // The answer must be the installation's, not this shell's.
-    Variables plain = environment;
-    plain.erase("OMPI_MCA_opal_cuda_support");
-    read_ompi_info(
-        cache
-            .ask({info, "--parsable", "--all"}, plain,
-                 {facts.prefix + "/etc/openmpi-mca-params.conf", facts.prefix + "/lib/libmpi.so"})
-            .output,
-        facts);
+  // One prefix may hold the tools of both, so the wrapper decides. MPICH's reads MPICH_CXX.
+  const bool has_open_mpi = os::is_program(facts.prefix + "/bin/ompi_info");
+  if (has_open_mpi && !contains(os::read_if_present(facts.wrapper), "MPICH_CXX")) {
+    read_open_mpi(facts, environment, cache);
   } else if (os::is_program(facts.prefix + "/bin/mpichversion")) {
     read_mpich(facts, environment, cache);
+  } else {
+    facts.unasked = "it is neither Open MPI nor MPICH";
   }
   read_cuda_majors(facts, environment, cache);
   return facts;

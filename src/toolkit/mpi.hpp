@@ -11,6 +11,8 @@ struct MpiFacts {
   std::string prefix;
   /// "Open MPI 5.0.10"; empty for an MPI that cannot be asked.
   std::string title;
+  /// Why not.
+  std::string unasked;
   bool cuda_built_in = false;
   /// What must be set at run time to switch its CUDA support on.
   Variables switch_on;

@@ -1,6 +1,7 @@
 #include "toolkit/origin.hpp"
 
 #include "os/files.hpp"
+#include "toolkit/wheels.hpp"
 
 namespace condacuda {
 namespace {
@@ -14,8 +15,8 @@ bool owns(const Toolkit& toolkit, const std::string& path) {
   // Not all that is under the root: conda's base holds other environments, and /usr holds
   // /usr/local.
   Strings folders;
-  for (const char* name :
-       {"/bin", "/nvvm", "/targets", "/lib/nvidia-cuda-toolkit", "/pkgs/cuda-toolkit"})
+  for (const char* name : {"/bin", "/nvvm", "/targets", "/compute-sanitizer",
+                           "/lib/nvidia-cuda-toolkit", "/pkgs/cuda-toolkit"})
     folders.push_back(toolkit.root + name);
   append(folders, toolkit.include_dirs);
   append(folders, toolkit.library_dirs);
@@ -25,6 +26,8 @@ bool owns(const Toolkit& toolkit, const std::string& path) {
   const std::string real = os::real_path(path);
   const std::string place = place_of(path);
   return any_in(folders, [&](const std::string& folder) {
+    // site-packages lies under an environment's lib.
+    if (is_in_wheel(place) && !is_in_wheel(folder)) return false;
     const std::string own = folder + "/" + os::file_name(path);
     return os::is_under(real, folder) || os::is_under(place, folder) ||
            (os::is_file(own) && os::real_path(own) == real);
@@ -48,15 +51,22 @@ Origin origin_of(const std::string& path, const Toolkit& toolkit) {
   if (owns(toolkit, path)) return Origin::toolkit;
   const std::string place = place_of(path);
   if (is_system_folder(place)) return Origin::system;
-  if (contains(place, "-packages/nvidia/")) return Origin::wheel;
+  if (is_in_wheel(place)) return Origin::wheel;
   return holds_other_cuda(place, toolkit) ? Origin::other_toolkit : Origin::unrelated;
 }
 
+bool is_of_release(const std::string& path, const Toolkit& toolkit) {
+  const Origin origin = origin_of(path, toolkit);
+  const Version release = origin == Origin::wheel ? wheel_release(path) : Version();
+  return origin == Origin::toolkit || (release.known() && toolkit.version.within(release));
+}
+
 bool is_foreign_folder(const std::string& folder, const Toolkit& toolkit) {
+  // The cheap test comes first, since a project may name thousands of folders.
   if (!starts_with(folder, "/") || !os::is_folder(folder)) return false;
-  const Origin origin = origin_of(folder, toolkit);
-  return origin == Origin::other_toolkit ||
-         (origin == Origin::wheel && holds_other_cuda(folder, toolkit));
+  const std::string real = os::real_path(folder);
+  return holds_other_cuda(real, toolkit) && !is_system_folder(real) &&
+         !is_of_release(real, toolkit);
 }
 
 bool is_system_folder(const std::string& folder) {

@@ -23,10 +23,9 @@ std::string release_spec(const Version& release, const Machines& machines) {
 Strings environment_specs(const std::string& release, const Strings& components) {
   Strings specs{release, "cuda-nvcc", "cuda-cudart-dev"};
   for (const auto& name : components) {
-    const ComponentKind& kind = component_kind(name);
-    add_unique(specs, kind.package);
-    if (ends_with(kind.package, "-static") && !kind.header.empty())
-      add_unique(specs, replace_all(kind.package, "-static", "-dev"));
+    for (const auto& package :
+         packages_for(component_kind(name), Version::parse(after(release, "="))))
+      add_unique(specs, package);
   }
   return specs;
 }

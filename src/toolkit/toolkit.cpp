@@ -12,10 +12,17 @@ void add_folder(Strings& folders, const std::string& folder) {
   if (os::is_folder(folder)) add_unique(folders, os::real_path(folder));
 }
 
+bool holds_runtime(const std::string& folder) {
+  return os::exists(folder + "/include/cuda_runtime.h") ||
+         !os::paths_in(folder + "/lib", "libcudart").empty();
+}
+
 std::string target_folder(const std::string& root, const Target& target) {
   for (const auto& name : target.toolkit_folders()) {
     std::string folder = root + "/targets/" + name;
-    if (os::is_folder(folder + "/include") || os::is_folder(folder + "/lib")) return folder;
+    if (!os::is_folder(folder + "/include") && !os::is_folder(folder + "/lib")) continue;
+    // Some other package may have brought a targets/ into a flat toolkit.
+    if (holds_runtime(folder) || !os::exists(root + "/include/cuda_runtime.h")) return folder;
   }
   return root;
 }
@@ -78,6 +85,13 @@ Toolkit laid_out(const std::string& home, const std::string& nvcc, const Target&
     add_folder(toolkit.library_dirs, toolkit.root + "/lib/" + target.triplet());
     return toolkit;
   }
+  if (os::exists(home + "/include/cuda/cuda_runtime.h")) {
+    toolkit.layout = Layout::fedora;
+    for (const char* name : {"/include/cuda", "/include/cuda/cccl"})
+      add_folder(toolkit.include_dirs, home + name);
+    add_folder(toolkit.library_dirs, home + "/lib64");
+    return toolkit;
+  }
   add_tree(toolkit, toolkit.target_dir);
   add_tree(toolkit, home + "/extras/CUPTI");
   const std::string sdk = os::parent(os::parent(home));
@@ -106,8 +120,9 @@ Toolkit laid_out(const std::string& home, const std::string& nvcc, const Target&
 }  // namespace
 
 std::string name_of(Layout layout) {
-  return Strings{"classic", "conda", "conda-flat", "cudatoolkit", "pip", "hpc-sdk", "debian"}.at(
-      static_cast<std::size_t>(layout));
+  return Strings{"classic", "conda",   "conda-flat", "cudatoolkit",
+                 "pip",     "hpc-sdk", "debian",     "fedora"}
+      .at(static_cast<std::size_t>(layout));
 }
 
 bool Toolkit::has_headers() const { return !os::find_in(include_dirs, "cuda_runtime.h").empty(); }

@@ -7,7 +7,16 @@
 
 namespace condacuda {
 
-enum class Layout : std::uint8_t { classic, conda, conda_flat, cudatoolkit, pip, hpc_sdk, debian };
+enum class Layout : std::uint8_t {
+  classic,
+  conda,
+  conda_flat,
+  cudatoolkit,
+  pip,
+  hpc_sdk,
+  debian,
+  fedora
+};
 std::string name_of(Layout layout);
 
 /// Where one CUDA toolkit keeps its parts, whatever its layout. Folders are real paths.

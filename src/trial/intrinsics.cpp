@@ -19,7 +19,7 @@ bool sources_name_intrinsics(const std::string& project) {
   Strings pending{project};
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const std::string path = pending[next];
-    if (pending.size() > most_entries) return true;
+    if (pending.size() > most_entries) return false;
     if (ends_with(path, ".cu") || ends_with(path, ".cuh") || ends_with(path, ".h") ||
         ends_with(path, ".hpp")) {
       const std::string text = os::read_if_present(path);

@@ -7,7 +7,7 @@ namespace condacuda {
 
 /// Flags that keep out the intrinsics headers that the errors in `output` come from.
 Strings intrinsics_guards(std::string_view output);
-/// Whether the project's CUDA files or headers may include them. True for one too large to search.
+/// Whether the project's CUDA files or headers may include them. Only its first 5,000 files count.
 bool sources_name_intrinsics(const std::string& project);
 
 }  // namespace condacuda

@@ -144,3 +144,16 @@ def test_file_that_is_not_elf(sh):
 def test_wrong_arguments(sh):
     sh.project(after="condacuda_check_abi(LIBS x)")
     assert "takes LIBRARIES" in sh.configure(ENV=E("12.4"), status=1)
+
+
+def test_programs_string_abi(sh):
+    sh.run(
+        "g++",
+        sh.write(
+            "main.cpp",
+            "#include <string>\nint main(int, char** v) { return std::string(*v).size(); }",
+        ),
+        "-o",
+        "app",
+    )
+    assert sh.json("inspect", "app")["files"][0]["string_abi"] == "new"

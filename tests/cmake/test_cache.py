@@ -42,10 +42,10 @@ def build_files(sh):
     )
 
 
-BETWEEN = [f"3.{minor}" for minor in range(23, 32)] + [f"4.{minor}" for minor in range(4)]
+BETWEEN = [f"3.{minor}" for minor in range(23, 32)] + [f"4.{minor}" for minor in range(5)]
 
 
-@pytest.mark.parametrize("cmake", swept(["3.22", "4.4"], BETWEEN))
+@pytest.mark.parametrize("cmake", swept(["4.5"], ["3.22", *BETWEEN]))
 def test_same_build_files(own, cmake):
     """On every release of CMake whose detection is reused."""
     own.cmake = E(f"cmake-{cmake}") / "bin/cmake"

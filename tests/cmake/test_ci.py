@@ -94,3 +94,12 @@ def test_reports_of_a_bad_setting(sh):
 def test_workflow_example(sh):
     sh.set(PATH=f"{sh.env['PATH']}:{E('tools')}/bin")
     assert sh.run("actionlint", SOURCE / "examples/ci/github-actions.yml") == ""
+
+
+def test_gpu_test_keeps_its_arguments(sh):
+    sh.project(
+        after='enable_testing()\ncondacuda_add_gpu_test(NAME one COMMAND printf "<%s>" "" "[" "a;b" c)'
+    )
+    sh.configure(ENV=E("12.4"))
+    sh.fake_gpu()
+    assert "<><[><a;b><c>" in sh.ctest("-V")

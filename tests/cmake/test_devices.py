@@ -113,4 +113,4 @@ def test_colour_on_a_terminal(sh, no_color, coloured):
 )
 def test_real_program_tells_its_faults(sh, machine, code, words):
     sh.fake_gpu(machine)
-    shows(sh.probe("query", "--env", E("12.4"), status=1), code, words)
+    shows(sh.probe("doctor", "--env", E("12.4"), "--device-check", "on", status=1), code, words)

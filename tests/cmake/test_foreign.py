@@ -139,3 +139,17 @@ def test_shell_hook(sh, shell):
     program = "bash" if shell == "bash" else E("tools") / "bin" / shell
     output = sh.run(program, "-c", f"{load}; nvcc --version; printenv CPPFLAGS")
     assert "release 12.4" in output and output.endswith(odd + "\n")
+
+
+def test_old_findcuda_then_cudatoolkit(foreign_way):
+    """PyTorch's order."""
+    foreign_way.hurry()
+    foreign_way.project(
+        after="""find_package(CUDA REQUIRED)
+find_package(CUDAToolkit REQUIRED)
+cuda_add_executable(old main.cpp kernel.cu OPTIONS -DWITH_KERNEL)
+target_compile_definitions(old PRIVATE WITH_KERNEL)"""
+    )
+    foreign_way.configure(ENV=E("12.4"))
+    foreign_way.builds("12.4")
+    foreign_way.builds("12.4", foreign_way.build / "old")

@@ -99,13 +99,14 @@ def test_intrinsics(sh, release):
     sh.write(
         "simd.cu", "#include <immintrin.h>\n__m128 twice(__m128 x) { return _mm_add_ps(x, x); }\n"
     )
-    output = sh.configure()
-    shows(output, "host-headers", "immintrin.h", severity="warning")
-    assert codes(sh.json("doctor")) == ["host-headers"]
-    assert "__builtin_ia32" in sh.run_cmake("--build", sh.build, status=1)
-    sh.configure("-DCMAKE_CUDA_FLAGS=" + re.search("CUDAFLAGS: (.*)", output)[1])
-    sh.builds(release)
+    sh.configure()
     sh.quiet()
+    sh.builds(release)
+    assert sh.probe("run", "--", "nvcc", "-c", sh.source / "simd.cu") == ""
+    assert "__builtin_ia32" in sh.run("nvcc", "-c", sh.source / "simd.cu", status=None)
+    output = sh.probe("doctor")
+    shows(output, "host-headers", "immintrin.h", severity="warning")
+    sh.run("nvcc", "-c", sh.source / "simd.cu", *re.search("CUDAFLAGS: (.*)", output)[1].split())
 
 
 def test_system_compiler_with_condas_sysroot(sh):
@@ -140,3 +141,27 @@ def test_all_major_on_the_oldest_cmake(sh):
     sh.configure("-DCMAKE_CUDA_ARCHITECTURES=all-major", ENV=E("12.4"))
     assert sh.report()["architectures"] == ["50-real", "60-real", "70-real", "80-real", "90"]
     sh.builds("12.4")
+
+
+@pytest.mark.sweep
+def test_forced_gcc_13_with_cuda_12_1(sh):
+    sh.set(CUDAHOSTCXX=gxx(E("12.6")), CUDAFLAGS="-allow-unsupported-compiler")
+    shows(sh.probe("doctor", "--env", E("12.1"), status=1), "host-unsupported", "which works")
+
+
+def test_architecture_of_a_cpp_file_compiled_as_cuda(sh):
+    sh.project(
+        after="""add_library(other main.cpp)
+set_source_files_properties(main.cpp PROPERTIES LANGUAGE CUDA)
+set_target_properties(other PROPERTIES CUDA_ARCHITECTURES 120)"""
+    )
+    shows(sh.configure(ENV=E("12.4"), status=1), "arch-unsupported", "the project sets 120")
+
+
+@pytest.mark.sweep
+def test_architecture_that_is_also_nvccs_default(sh):
+    sh.project(
+        "set(CMAKE_CUDA_ARCHITECTURES 75)\nfind_package(CondaCUDA REQUIRED)", languages="CXX CUDA"
+    )
+    sh.configure(f"-DCMAKE_CUDA_COMPILER={E('13.2')}/bin/nvcc")
+    assert sh.report()["architectures"] == ["75"]

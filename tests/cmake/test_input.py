@@ -1,8 +1,11 @@
 """Input as people type it, and input that is wrong."""
 
+import os
+import pty
+
 import pytest
-from environments import E, clone
-from harness import shows, swept
+from environments import E, clone, replace
+from harness import PROBE, shows, swept
 
 
 def test_unknown_names(sh):
@@ -108,3 +111,57 @@ def test_relative_path_holds_when_the_configure_reruns_elsewhere(sh):
 def test_bad_setting_stops_even_an_optional_search(sh):
     sh.project("find_package(CondaCUDA QUIET)")
     shows(sh.configure(status=1, RPATH="perhaps"), "invalid-setting", "INSTALL, BUILD, OFF")
+
+
+def test_mistyped_setting(sh):
+    output = sh.configure("-DCondaCUDA_DEVICECHECK=REQUIRED", ENV=E("12.4"), status=1)
+    shows(output, "invalid-setting", "use CondaCUDA_DEVICE_CHECK")
+    output = sh.configure("-UCondaCUDA_DEVICECHECK", "-DCondaCUDA_NOTHING_LIKE_IT=1")
+    assert "not used by the project" in output and "CondaCUDA_NOTHING_LIKE_IT" in output
+
+
+def test_relative_settings_from_a_script(sh):
+    """The script leaves PWD stale, and the build tool reruns the configure elsewhere."""
+    sh.fake_gpu()
+    (sh.tmp / "cuda").symlink_to(E("12.4"))
+    (sh.tmp / "kept").symlink_to(sh.env["CONDACUDA_CACHE_DIR"])
+    replace(sh.home / "queue", '#!/bin/sh\nexec "$@"\n')
+    command = sh.configure_command(
+        ENV="./cuda", CACHE_DIR="kept", LAUNCHER="home/queue;~/queue", DEVICE_CHECK="ON"
+    )
+    sh.run("env", f"PWD={sh.home}", *command)
+    sh.run_cmake(sh.build, cwd=sh.home)
+    assert sh.report()["device_validated"] and not (sh.home / "kept").exists()
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("name", ["cuda=12.4", "my env"])
+def test_paths_that_a_shell_would_misread(sh, name):
+    sh.hurry()
+    env = clone("no-compiler", sh.tmp / name)
+    sh.configure(ENV=env)
+    sh.builds("12.4")
+    (sh.tmp / "my home").mkdir()
+    sh.set(
+        HOME=sh.tmp / "my home", CONDACUDA_CACHE_DIR=None, CONDACUDA_DATA_DIR=None, TMPDIR=sh.tmp
+    )
+    sh.write("Makefile", "all:\n\t$(CUDA_HOME)/bin/nvcc -cudart shared main.cpp -o made\n")
+    sh.probe("run", "--env", env, "make", "-C", sh.source)
+    sh.builds("12.4", sh.source / "made")
+
+
+def test_report_from_a_pipe(sh):
+    report = sh.probe("doctor", "--env", "nonesuch", "--json", status=1)
+    assert "nonesuch" in sh.probe("report", "-", stdin="Welcome\n" + report, status=1)
+
+
+def test_launcher_that_asks_for_a_password(sh):
+    sh.fake_gpu()
+    launcher = replace(
+        sh.tmp / "ask", '#!/bin/sh\nread word </dev/tty; [ "$word" = sesame ] && exec "$@"\n'
+    )
+    ours, theirs = pty.openpty()
+    os.write(ours, b"sesame\n" * 2)
+    command = [PROBE, "query", "--env", E("12.4"), "--launcher", launcher]
+    output = sh.start("setsid", "-wc", *command, stdin=theirs).communicate(timeout=200)[0]
+    assert output.endswith("Result = PASS\n")

@@ -1,5 +1,6 @@
 """The interface of find_package(CondaCUDA)."""
 
+import os
 import re
 
 import pytest
@@ -285,3 +286,47 @@ def test_cross_build_is_not_run(sh):
     assert sh.report()["driver"] is None and not sh.report()["device_validated"]
     sh.run_cmake("--build", sh.build)
     assert "AArch64" in sh.run("readelf", "-h", sh.build / "app")
+
+
+def test_folder_that_a_function_added(sh):
+    """As CPM adds a dependency."""
+    sh.hurry()
+    sh.project()
+    sh.write(
+        "gpu/CMakeLists.txt",
+        FIND + "\nadd_library(gpu ../kernel.cu)\ntarget_link_libraries(gpu CondaCUDA::CUDA)",
+    )
+    sh.write(
+        "CMakeLists.txt",
+        f"""cmake_minimum_required(VERSION 3.24)
+project(p CXX)
+include(FetchContent)
+function(add)
+  FetchContent_Declare(CondaCUDA SOURCE_DIR {SOURCE} OVERRIDE_FIND_PACKAGE)
+  FetchContent_MakeAvailable(CondaCUDA)
+  add_subdirectory(gpu)
+endfunction()
+add()
+add_executable(app main.cpp)
+target_compile_definitions(app PRIVATE WITH_KERNEL)
+target_link_libraries(app gpu)""",
+    )
+    sh.configure(ENV=E("12.4"), PROBE_EXECUTABLE=PROBE)
+    sh.builds("12.4")
+
+
+@pytest.mark.sweep
+def test_time_is_linear_in_the_targets(sh):
+    def reconfigure(count):
+        sh.project(
+            after=f"""foreach(i RANGE {count})
+  add_library(t${{i}} OBJECT main.cpp)
+  target_include_directories(t${{i}} PRIVATE /a/${{i}} /b/${{i}} /c/${{i}})
+endforeach()"""
+        )
+        sh.configure(ENV=E("12.4"))
+        started = os.times().children_user
+        sh.configure()
+        return os.times().children_user - started
+
+    assert reconfigure(4000) < 6 * reconfigure(1000)

@@ -146,8 +146,14 @@ def test_hpc_sdk(sh):
     works(sh, "hpc-sdk", ENV=sdk)
 
 
-@pytest.mark.parametrize("toolchain", swept([False], [True]))
-def test_pip_wheels(sh, toolchain):
+@pytest.mark.parametrize(
+    ("name", "release", "toolchain"),
+    swept([("wheels-13.4", "13.4", False)], [("wheels", "13.0", False), ("wheels", "13.0", True)]),
+)
+def test_pip_wheels(sh, name, release, toolchain):
+    sh.hurry()
+    sh.set(CUDAFLAGS=None)
     sh.toolchain = toolchain
-    works(sh, "pip", "13.0", ENV=E("wheels"))
-    assert codes(sh.json("doctor", "--env", E("wheels"))) == []
+    sh.cmake = E("cmake-4.5") / "bin/cmake"
+    works(sh, "pip", release, ENV=E(name))
+    assert codes(sh.json("doctor", "--env", E(name))) == []

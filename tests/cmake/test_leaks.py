@@ -24,6 +24,11 @@ def test_other_environment_activated(way):
 def test_package_change_reruns_the_configure(sh):
     sh.hurry()
     env = clone("12.1", sh.tmp / "env")
+    sh.project(after="add_subdirectory(inner)")
+    sh.write(
+        "inner/CMakeLists.txt",
+        "add_executable(inner ../main.cpp ../kernel.cu)\ntarget_compile_definitions(inner PRIVATE WITH_KERNEL)\ntarget_link_libraries(inner CondaCUDA::CUDA)",
+    )
     sh.configure(ENV=env)
     sh.builds("12.1")
     conda("install", env, "cuda-version=12.1", "cuda-nvml-dev")
@@ -40,6 +45,7 @@ def test_package_change_reruns_the_configure(sh):
     assert "error[stale-build]" in output
     sh.run("sh", "-c", printed_fix(output))
     sh.builds("12.4")
+    sh.builds("12.4", sh.build / "inner/inner")
 
 
 def test_one_active_another_asked_for(foreign_way):

@@ -40,7 +40,7 @@ def test_create_fits_the_driver(sh):
 
 def test_create_unknown_release(sh):
     output = sh.probe("create", "--cuda", "12.7", "--env", "./env", status=1)
-    shows(output[output.index("error[") :], "create-failed", "12.7")
+    shows(output[output.index("error[") :], "create-failed", "12.7", "does not offer")
     assert not (sh.tmp / "env").exists()
 
 
@@ -86,3 +86,13 @@ def test_our_own_presets(sh):
             "env", "-i", sh.source / f"build/cuda-{release}/examples/vector_add/vector_add"
         )
     assert (sh.source / "build/cuda-12.4/examples/cublas/cublas_product").exists()
+
+
+def test_create_killed(sh):
+    process = sh.start(PROBE, "create", "--cuda", "12.4", "--env", "./env")
+    assert wait_until((sh.tmp / "env/bin").exists)
+    process.kill()
+    process.communicate()
+    shows(sh.probe("doctor", "--env", "./env", status=1), "create-failed", "half made")
+    sh.probe("doctor", "--env", "./env", "--fix", "--yes")
+    assert (sh.tmp / "env/conda-meta/pinned").read_text() == "cuda-version 12.4.*\n"

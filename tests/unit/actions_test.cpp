@@ -82,7 +82,7 @@ TEST_F(Actions, InspectGoesOnPastAFileThatItCannotRead) {
 TEST_F(Actions, PresetsLeaveNamesThatAreTaken) {
   put("CMakePresets.json", R"({"version": 6, "include": ["more.json"]})");
   put("more.json", R"({"version": 6, "configurePresets": [{"name": "cuda-13.0"}]})");
-  const AddedPresets portable = add_portable_presets(at(""), {{{13, 0}}, {{12, 9}}});
+  const AddedPresets portable = add_portable_presets(at(""), {{{13, 0}}, {{12, 9}}}, {});
   EXPECT_EQ(portable.merged.added, Strings{"cuda-12.9"});
   EXPECT_TRUE(portable.need_toolchain_file);
   EXPECT_EQ(add_local_presets(at(""), request().toolkit, request().where).merged.added,

@@ -63,12 +63,12 @@ std::vector<CodeCase> setting_cases() {
          return with_setting(box, "CondaCUDA_TARGET_MACHINES", file);
        }},
       {"error:create-failed",
-       {"nothing provides cuda-version 12.7", "search -c conda-forge"},
+       {"does not offer cuda-nvcc for cuda-version", "search -c conda-forge cuda-nvcc"},
        [](Sandbox& box, bool faulty) {
-         box.script("bin/micromamba",
-                    faulty
-                        ? "echo 'error libmamba'; echo 'nothing provides cuda-version 12.7'; exit 1"
-                        : "cp -R " + box.prefix() + "/. \"$4\"");
+         box.script(
+             "bin/micromamba",
+             faulty ? "echo 'error libmamba'; echo '- cuda-nvcc =* * is not installable'; exit 1"
+                    : "cp -R " + box.prefix() + "/. \"$4\"");
          return create_environment(box.request(), box.at("new"), [](std::string_view) {}).findings;
        }}};
 }
@@ -141,7 +141,7 @@ std::vector<CodeCase> toolkit_cases() {
          return box.doctor().findings;
        }},
       {"error:mixed-toolkits",
-       {"linked library", "envs/old", "install the missing parts"},
+       {"linked library", "envs/old", "remove what names"},
        [](Sandbox& box, bool faulty) {
          box.environment("old", "12.1.105");
          return with_variable(box, "TEST_LINK_SAYS",

@@ -48,7 +48,7 @@ TEST(Request, TakesSettingsAsTyped) {
   EXPECT_EQ(request.ignored, (Codes{Code::host_headers, Code::no_device}));
   EXPECT_EQ(request.components.required, Strings{"cublas"});
   EXPECT_EQ(
-      stop_code([] { make_request(Caller::package, {{"CondaCUDA_DEVICE_CHECK", "ON"}}, {}); }),
+      stop_code([] { make_request(Caller::package, {{"CondaCUDA_DEVICE_CHECK", "ALWAYS"}}, {}); }),
       "invalid-setting");
 }
 

@@ -1,5 +1,7 @@
 #include "sandbox.hpp"
 
+#include <filesystem>
+
 #include "cmake/calls.hpp"
 #include "os/system.hpp"
 #include "plan/summary.hpp"
@@ -33,7 +35,7 @@ Variables variables_set_by(std::string_view script) {
 
 Sandbox::Sandbox()
     : shell{{"HOME", at("home")},
-            {"PWD", at("")},
+
             {"PATH", at("bin")},
             {"LD_LIBRARY_PATH", built("driver")},
             {"TEST_KERNEL", built("doubles/test_kernel")},
@@ -42,7 +44,10 @@ Sandbox::Sandbox()
   for (const std::string tool : {"cp", "env", "false", "mkdir", "nm", "readelf", "sleep", "true"})
     os::make_link(at("bin/" + tool), os::find_program(tool, os::environment()));
   compiler("bin/c++", 12);
+  std::filesystem::current_path(at(""));
 }
+
+Sandbox::~Sandbox() { std::filesystem::current_path("/"); }
 
 std::string Sandbox::prefix(const std::string& name) const {
   return at("home/.conda/envs/" + name);
@@ -129,7 +134,7 @@ Variables Sandbox::answer(const std::string& call) {
   for (const auto& [name, value] : settings)
     question += name + "=" + replace_all(value, "\n", "\x1e") + "\n";
   put("build/CondaCUDA/question.txt", question);
-  answer_cmake(call, at("build/CondaCUDA"), shell);
+  answer_cmake(call, at("build/CondaCUDA"), shell, [](std::string_view) {});
   return variables_set_by(os::read_file(at("build/CondaCUDA/answer.cmake")));
 }
 
@@ -142,7 +147,7 @@ Variables Sandbox::configure() {
 }
 
 Findings Sandbox::reported() const {
-  return report_from_json(read_report_file(at("build/CondaCUDA/report.json"))).findings;
+  return read_report(at("build/CondaCUDA/report.json")).findings;
 }
 
 std::string built(const std::string& name) { return CONDACUDA_BUILD_DIR "/" + name; }

@@ -11,6 +11,9 @@ namespace condacuda {
 class Sandbox : public WithFiles {
  public:
   Sandbox();
+  ~Sandbox() override;
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
 
   /// Makes an environment of conda-forge's layout, and gives its path.
   std::string environment(const std::string& name, const std::string& version) const;

@@ -217,11 +217,17 @@ TEST_F(Hosts, HelperFromPathIsAnotherToolkits) {
   EXPECT_TRUE(shows(doctor().findings, "error:mixed-toolkits", {"nvcc's helper", "nvlink"}));
 }
 
-TEST_F(Hosts, IntrinsicsWarnOnlyAProjectThatNamesThem) {
+TEST_F(Hosts, IntrinsicsAreCuredInABuildAndToldByDoctor) {
   shell["TEST_INTRINSICS"] = "broken";
   put("source/simd.cu", "#include <immintrin.h>");
+  EXPECT_EQ(brief(doctor().findings), "warning:host-headers");
+  caller = Caller::wrapper;
+  const Plan plan = doctor();
+  EXPECT_EQ(brief(plan.findings), "");
+  EXPECT_TRUE(
+      contains(os::read_file(plan.linking.cuda_home + "/bin/nvcc"), "-D_AMXTILEINTRIN_H_INCLUDED"));
   configure();
-  EXPECT_EQ(brief(reported()), "warning:host-headers");
+  EXPECT_EQ(brief(reported()), "");
 }
 
 TEST_F(Parts, AreTakenInAnyLetterCase) {

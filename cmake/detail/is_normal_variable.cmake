@@ -1,0 +1,13 @@
+# Whether a variable is set in this scope, even if the cache has the same value.
+function(_condacuda_is_normal_variable _condacuda_result _condacuda_name)
+  set(_condacuda_normal FALSE)
+  if(DEFINED CACHE{${_condacuda_name}})
+    set(_condacuda_cached "$CACHE{${_condacuda_name}}")
+    set_property(CACHE ${_condacuda_name} PROPERTY VALUE "(hidden)")
+    string(COMPARE NOTEQUAL "${${_condacuda_name}}" "(hidden)" _condacuda_normal)
+    set_property(CACHE ${_condacuda_name} PROPERTY VALUE "${_condacuda_cached}")
+  elseif(DEFINED ${_condacuda_name})
+    set(_condacuda_normal TRUE)
+  endif()
+  set(${_condacuda_result} ${_condacuda_normal} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,44 @@
+#include "toolkit/wheels.hpp"
+
+#include "conda/releases.hpp"
+#include "os/files.hpp"
+
+namespace condacuda {
+namespace {
+
+constexpr std::string_view wheel_folder = "-packages/nvidia/";
+
+/// From a folder such as nvidia_cublas_cu12-12.4.5.8.dist-info.
+Version release_of_wheel(const std::string& site, const std::string& part) {
+  const std::string start = "nvidia_" + part;
+  for (const auto& folder : os::paths_in(site, start)) {
+    const std::string rest = os::file_name(folder).substr(start.size());
+    if (!starts_with(rest, "_cu1") && !starts_with(rest, "-")) continue;
+    const Version own = Version::parse_prefix(after(rest, "-"));
+    const std::string package =
+        starts_with(part, "cuda_") ? replace_all(part, "_", "-") : "lib" + part;
+    const auto releases = releases_of({{package, own.str()}});
+    return releases.empty() ? Version::parse_prefix(after(rest, "_cu")) : releases.front();
+  }
+  return {};
+}
+
+}  // namespace
+
+bool is_in_wheel(const std::string& path) { return contains(path, wheel_folder); }
+
+Version wheel_release(const std::string& path) {
+  const std::string real = os::real_path(path);
+  if (!is_in_wheel(real)) return {};
+  const std::string site = before(real, wheel_folder) + "-packages";
+  const std::string part = before(after(real, wheel_folder), "/");
+  // From CUDA 13, the toolkit's wheels share one folder.
+  const Version own =
+      starts_with(part, "cu1") ? Version::parse(part.substr(2)) : release_of_wheel(site, part);
+  if (own.parts.size() > 1 || is_one_of(part, {"cudnn", "nccl"})) return own;
+  // A library's own version may not tell, and pip installs the wheels of one release together.
+  const Version runtime = release_of_wheel(site, "cuda_runtime");
+  return runtime.known() && runtime.within(own) ? runtime : own;
+}
+
+}  // namespace condacuda
