@@ -56,7 +56,8 @@ elseif(NOT _CondaCUDA_OK)
 endif()
 
 set(CondaCUDA_DIR "${CMAKE_CURRENT_LIST_DIR}")
-list(PREPEND CMAKE_PREFIX_PATH ${_CondaCUDA_HOME})
+list(PREPEND CMAKE_PREFIX_PATH ${_CondaCUDA_PREFIXES})
+_condacuda_seal_searches()
 # These come last among a target's folders, and still before /usr/local/include.
 list(APPEND CMAKE_C_STANDARD_INCLUDE_DIRECTORIES ${_CondaCUDA_EVERY_INCLUDE_DIRS})
 list(APPEND CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES ${_CondaCUDA_EVERY_INCLUDE_DIRS})

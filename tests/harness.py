@@ -73,6 +73,7 @@ class Shell:
         self.toolchain = False
         self.cmake = None
         self.shared_runtime = False
+        self.within = []
         self.system = system_toolkit()
         # Only ninja and make are wanted from the tests' own environment, so it comes last.
         path = [
@@ -110,7 +111,7 @@ class Shell:
     def start(self, *command, cwd=None, **options):
         folder = str(cwd or self.tmp)
         return subprocess.Popen(
-            list(map(str, command)),
+            list(map(str, [*self.within, *command])),
             env={**self.env, "PWD": folder},
             cwd=folder,
             text=True,

@@ -85,6 +85,8 @@ endif()
 
 if(_CondaCUDA_OK)
   set(CondaCUDA_FOUND TRUE)
+  list(PREPEND CMAKE_SYSTEM_PREFIX_PATH ${_CondaCUDA_PREFIXES})
+  _condacuda_seal_searches()
   set_property(GLOBAL PROPERTY _CondaCUDA_VALIDATED ${CondaCUDA_DEVICE_VALIDATED})
   _condacuda_finish_directory_later("${CMAKE_CURRENT_SOURCE_DIR}")
 elseif(CondaCUDA_FIND_REQUIRED OR _CondaCUDA_FATAL)

@@ -64,4 +64,33 @@ Findings check_intrinsics(const QuickResult& result, const Compiler& host) {
            {cure, {}}}};
 }
 
+Findings check_cxx_runtime(const Compiler& cxx, const SymbolVersions& own,
+                           const std::string& runtime, const SymbolVersions& provides) {
+  // Conda pairs a GCC with the newest libstdc++, of which its headers use only their own version.
+  const std::map<int, int> first_with{{9, 26},  {10, 28}, {11, 29}, {12, 30},
+                                      {13, 31}, {14, 33}, {15, 34}};
+  const auto known = first_with.upper_bound(cxx.version.major());
+  if (cxx.id != "GNU" || known == first_with.begin() || own.count("GLIBCXX") == 0) return {};
+  const Strings unmet = unmet_versions(
+      {{"GLIBCXX", std::min(own.at("GLIBCXX"), Version{{3, 4, std::prev(known)->second}})}},
+      provides);
+  if (unmet.empty()) return {};
+  return {{Code::runtime_too_old,
+           Severity::error,
+           "programs would get a libstdc++ that is older than " + cxx.title() + "\n" + runtime +
+               " lacks " + unmet.front(),
+           {"install libstdcxx-ng>=" + std::to_string(cxx.version.major()) +
+                " in that environment, or build with its own compiler",
+            {}}}};
+}
+
+Findings check_compiler_options(const std::string& command) {
+  if (!contains(command, "compiler_compat")) return {};
+  return {{Code::host_mismatch,
+           Severity::warning,
+           "the C++ compiler has the option -B .../compiler_compat, from conda's Python\nthat "
+           "linker does not find what the system's shared libraries need, such as OpenMP's",
+           {"in a fresh build folder, take that option out of CXX", {}}}};
+}
+
 }  // namespace condacuda

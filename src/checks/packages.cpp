@@ -35,11 +35,12 @@ bool is_needed_to_build(const std::string& path) {
          !contains(path, "LICENSE");
 }
 
-void find_damage(const InspectedPackage& package, bool used, Faults& faults) {
+void find_damage(const InspectedPackage& package, bool used, bool with_lto, Faults& faults) {
   const Package& id = package.record.package;
   const std::string spec = id.name + "=" + id.version + "=" + id.build;
   for (const auto& path : package.missing)
-    faults.add(id.name + " has lost " + path, spec, used && is_needed_to_build(path));
+    faults.add(id.name + " has lost " + path, spec,
+               used && (is_needed_to_build(path) || (with_lto && contains(path, "libnvvm"))));
   // People patch headers on purpose, for instance for glibc 2.41; the trial judges the result.
   for (const auto& path : package.replaced) {
     const bool is_text = contains(path, "include/") || ends_with(path, ".profile");
@@ -87,7 +88,7 @@ Findings check_packages(const EnvironmentContents& contents, const Version& rele
                 spec_for_release(id.name, release, pinned), used);
       continue;
     }
-    find_damage(package, used, damaged);
+    find_damage(package, used, is_one_of(device_lto_family, used_families), damaged);
     find_lost_dependencies(package, contents, release, used, damaged);
   }
   // The pin keeps the solver from curing the fault by moving everything else.

@@ -6,6 +6,9 @@
 
 namespace condacuda {
 
+/// Among the families, it stands for libnvvm, which only device link-time optimisation loads.
+constexpr const char* device_lto_family = "libnvvm";
+
 /// Mixed releases, missing packages, and files deleted or replaced. A fault is an error in the
 /// core and in the families that the project uses, and a warning elsewhere.
 Findings check_packages(const EnvironmentContents& contents, const Version& release,

@@ -114,18 +114,22 @@ Script answer_verify(const Call& call) {
 
 /// For findings that come after find_package has written its report.
 void add_to_report(const Call& call, Plan plan, const Findings& findings) {
-  if (findings.empty()) return;
   append(plan.findings, findings);
   save_plan(plan, call.work.folder);
   write_reports(call.request, plan, call.work.folder);
 }
 
 Script answer_targets(const Call& call) {
-  const auto& [request, progress, work, plan] = call;
-  const Findings findings = check_project(request, plan, progress.targets);
+  const auto& [request, progress, work, saved] = call;
+  const auto [built, findings] = check_project(request, saved, progress.targets, work);
+  Plan plan = saved;
+  plan.built = built;
   add_to_report(call, plan, findings);
   Script script;
   write_findings(findings, work.folder + "/report.json", script);
+  const std::string line = architectures_line(plan);
+  script.set("_CondaCUDA_SUMMARY", line == architectures_line(saved) ? "" : line);
+  script.set("_CondaCUDA_WHOLE_SUMMARY", printable(join(summarize(request, plan).summary, "\n")));
   return script;
 }
 

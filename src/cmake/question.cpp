@@ -4,6 +4,23 @@
 
 namespace condacuda {
 
+namespace {
+
+/// Each fact is a name or a path, perhaps after its kind and a bar.
+ProjectTargets read_targets(const std::string& code, const std::string& facts) {
+  ProjectTargets targets{lines_of(code)};
+  for (const auto& fact : split(facts, ";")) {
+    if (starts_with(fact, "system|")) targets.system_folders.push_back(after(fact, "|"));
+    if (starts_with(fact, "beside|")) targets.beside_companions.push_back(after(fact, "|"));
+    targets.uses_device_lto = targets.uses_device_lto || fact == "uses|lto";
+    targets.has_shared_cuda = targets.has_shared_cuda || fact == "uses|shared";
+    if (!contains(fact, "|")) targets.named.push_back(fact);
+  }
+  return targets;
+}
+
+}  // namespace
+
 Variables parse_question(std::string_view text) {
   Variables variables;
   for (const auto& line : lines_of(text))
@@ -31,8 +48,8 @@ Progress read_progress(const Variables& question) {
         progress.resolved.push_back({after(name, ":"), path});
     }
   }
-  progress.targets = {lines_of(text("_CondaCUDA_TARGET_ARCHITECTURES")),
-                      split(text("_CondaCUDA_TARGET_PATHS"), ";")};
+  progress.targets =
+      read_targets(text("_CondaCUDA_TARGET_ARCHITECTURES"), text("_CondaCUDA_TARGET_PATHS"));
   progress.libraries = split(text("_CondaCUDA_LIBRARIES"), ";");
   progress.libraries_required = is_true("_CondaCUDA_ABI_REQUIRED");
   return progress;

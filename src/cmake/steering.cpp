@@ -19,13 +19,18 @@ Strings link_items(const Strings& libraries) {
   return items;
 }
 
+/// The end of the directory sets these properties, when it knows what each target links.
+std::string unless(const std::string& property, const std::string& option) {
+  return "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:_CondaCUDA_" + property + ">>>:" + option + ">";
+}
+
 Strings link_options(const Request& request, const Strings& run_path) {
   Strings options;
   for (const auto& folder : request.linking.run_path == RunPath::install ? run_path : Strings())
-    options.push_back("$<HOST_LINK:LINKER:-rpath=" + folder + ">");
+    options.push_back(unless("NO_RUN_PATH", "$<HOST_LINK:LINKER:-rpath=" + folder + ">"));
   // DT_RPATH beats LD_LIBRARY_PATH, and DT_RUNPATH does not.
   if (request.linking.run_path != RunPath::off)
-    options.emplace_back("$<HOST_LINK:LINKER:--disable-new-dtags>");
+    options.push_back(unless("PLAIN", "$<HOST_LINK:LINKER:--disable-new-dtags>"));
   return options;
 }
 
@@ -49,8 +54,9 @@ Strings pinning_launcher(const Request& request, const Plan& plan) {
   }
   append(words, settings);
   // env would take a compiler whose path has "=" for one more setting.
-  if (contains(plan.toolkit.nvcc + plan.compilers.cxx.path, "="))
+  if (contains(plan.toolkit.nvcc + plan.compilers.cxx.path + plan.seal.folder, "="))
     append(words, {"/usr/bin/nice", "-n0"});
+  if (!plan.seal.folder.empty()) words.push_back(plan.seal.folder + "/compile");
   return words;
 }
 
@@ -117,7 +123,7 @@ void describe_targets(const Request& request, const Plan& plan, Script& script) 
   for (const auto& folder : plan.toolkit.library_dirs) {
     if (!is_system_folder(folder)) search.push_back("$<HOST_LINK:-L" + folder + ">");
   }
-  script.set_list("_CondaCUDA_SEARCH_OPTIONS", search);
+
   append(search, link_options(request, plan.linking.run_path));
   script.set_list("_CondaCUDA_CUDA_LINK_OPTIONS", search);
   script.set_list("_CondaCUDA_RUNTIME_STATIC",
@@ -138,31 +144,74 @@ void describe_targets(const Request& request, const Plan& plan, Script& script) 
     script.set("_CondaCUDA_" + typed + "_LIBRARIES", "CondaCUDA::" + name);
   }
   script.set_list("_CondaCUDA_COMPONENTS", found);
-  script.set_list("_CondaCUDA_BUILD_RPATH", request.linking.run_path == RunPath::build
-                                                ? plan.linking.full_run_path
-                                                : Strings());
 }
 
-void steer_foreign_project(const Request& request, const Plan& plan, Script& script) {
+/// What each of the project's own targets gets, according to what it links.
+void describe_links(const Request& request, const Plan& plan, Script& script) {
+  const Linking& linking = plan.linking;
+  const bool has_run_path = request.linking.run_path != RunPath::off;
+  script.set_flag("_CondaCUDA_BUILD_TREE_ONLY", request.linking.run_path == RunPath::build);
+  script.set_list("_CondaCUDA_RUN_PATH", has_run_path ? linking.run_path : Strings());
+  script.set_list("_CondaCUDA_COMPANION_RUN_PATH",
+                  has_run_path ? linking.full_run_path : Strings());
+  script.set_flag("_CondaCUDA_HAS_COMPANIONS", linking.full_run_path != linking.run_path);
+  Strings runtimes;
+  for (const auto& [name, runtime] : linking.component_runtimes) add_unique(runtimes, runtime);
+  script.set_list("_CondaCUDA_COMPANION_LIBRARIES", link_items(runtimes));
+  script.set_list("_CondaCUDA_COMPANION_LINK_OPTIONS",
+                  link_options(request, linking.full_run_path));
+  // A compiler's own libstdc++ must be found whatever else a program links.
+  script.set_flag("_CondaCUDA_RUN_PATH_IS_CUDAS",
+                  !any_in(linking.run_path, [&](const std::string& folder) {
+                    return os::exists(folder + "/libstdc++.so.6");
+                  }));
+  Strings names;
+  for (const auto& kind : component_kinds())
+    add_unique(names, after(before(kind.library, "."), "lib"));
+  script.set("_CondaCUDA_LIBRARY_NAMES", join(names, "|"));
+}
+
+/// For the old FindCUDA, and for the project's own searches and checks.
+void steer_searches(const Plan& plan, Script& script) {
+  const std::string& home = plan.linking.cuda_home;
+  Strings prefixes;
+  // Other layouts keep much that is not CUDA's beside it.
+  if (plan.toolkit.layout == Layout::conda) prefixes.push_back(plan.toolkit.target_dir);
+  add_unique(prefixes, home);
+  script.set_list("_CondaCUDA_PREFIXES", prefixes);
+  script.set_list("_CondaCUDA_STUBS", plan.toolkit.stub_dirs);
+  script.set("_CondaCUDA_SEAL", plan.seal.folder);
+  script.set_list("_CondaCUDA_SEAL_LIBRARIES",
+                  plan.seal.folder.empty()
+                      ? Strings()
+                      : Strings{shell_quote("-L" + plan.seal.folder + "/lib")});
+  script.set_list("_CondaCUDA_FOREIGN", plan.seal.foreign);
+  Strings admitted;
+  for (const auto& component : plan.components.found()) {
+    if (is_companion(component.name))
+      append(admitted, {os::real_path(component.header), os::real_path(component.libraries.at(0))});
+  }
+  script.set_list("_CondaCUDA_ADMITTED", admitted);
+  if (home.empty()) return;
+  script.set("CUDA_TOOLKIT_ROOT_DIR", home);
+  // Unless these agree with it, that module forgets the libraries that we have settled.
+  for (const char* name : {"CUDA_TOOLKIT_ROOT_DIR_INTERNAL", "CUDA_TOOLKIT_TARGET_DIR_INTERNAL"})
+    script.set_cache(name, "INTERNAL", home);
+  script.set_cache("CUDA_NVCC_EXECUTABLE", "FILEPATH", home + "/bin/nvcc");
+  script.set("CUDA_HOST_COMPILER", plan.compilers.cuda.host.path);
+}
+
+void steer_foreign_project(const Plan& plan, Script& script) {
   script.set("CUDAToolkit_ROOT", plan.toolkit.target_dir);
-  Strings options = link_options(request, plan.linking.full_run_path);
   Strings headers;
   for (const auto& folder : plan.toolkit.include_dirs) {
     if (!is_system_folder(folder)) headers.push_back(folder);
   }
-  if (!plan.linking.cuda_home.empty()) {
-    options.push_back("$<HOST_LINK:-L" + plan.linking.cuda_home + "/lib64>");
-    // For the old FindCUDA, and for projects' own searches for cuDNN and NCCL.
-    script.set("CUDA_TOOLKIT_ROOT_DIR", plan.linking.cuda_home);
-    // Unless these agree with it, that module forgets the libraries that we have settled.
-    for (const char* name : {"CUDA_TOOLKIT_ROOT_DIR_INTERNAL", "CUDA_TOOLKIT_TARGET_DIR_INTERNAL"})
-      script.set_cache(name, "INTERNAL", plan.linking.cuda_home);
-    script.set("_CondaCUDA_HOME", plan.linking.cuda_home);
-    for (const char* name : {"CUDA_HOME", "CUDA_PATH"})
-      script.set_environment(name, plan.linking.cuda_home);
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
+    if (!plan.linking.cuda_home.empty()) script.set_environment(name, plan.linking.cuda_home);
   }
   script.set_environment("CONDACUDA_ENV", plan.toolkit.root);
-  script.set_list("_CondaCUDA_EVERY_LINK_OPTIONS", options);
+  script.set_flag("_CondaCUDA_EVERY_TARGET", true);
   script.set_list("_CondaCUDA_EVERY_INCLUDE_DIRS", headers);
 }
 
@@ -187,7 +236,9 @@ void write_plan(const Request& request, const Plan& plan, Script& script) {
   steer_compilers(request, plan, script);
   steer_find_module(plan, script);
   describe_targets(request, plan, script);
-  if (request.for_foreign_build()) steer_foreign_project(request, plan, script);
+  describe_links(request, plan, script);
+  steer_searches(plan, script);
+  if (request.for_foreign_build()) steer_foreign_project(plan, script);
   if (!plan.components.mpi_wrapper.empty() && !request.for_foreign_build())
     script.set_cache("MPI_CXX_COMPILER", "FILEPATH", plan.components.mpi_wrapper);
   Strings run_environment;
@@ -203,6 +254,8 @@ void write_plan(const Request& request, const Plan& plan, Script& script) {
   add_unique(watched, plan.toolkit.nvcc);
   // The folder's date moves whenever any tool adds or removes a package.
   for (const auto& prefix : plan.toolkit.prefixes) watched.push_back(prefix + "/conda-meta");
+  append(watched, plan.seal.mirrored);
+  if (!plan.seal.folder.empty()) watched.push_back(plan.seal.folder + "/compile");
   script.set_list("_CondaCUDA_WATCHED", watched);
 }
 

@@ -91,6 +91,24 @@ Architectures parse_architectures(const std::string& text, const Strings& suppor
   return architectures;
 }
 
+std::string architectures_in_flags(const std::string& flags) {
+  Strings list;
+  std::string key;
+  const Strings words = split(flags, " ,;=[]\"'\\:>");
+  const bool has_code = is_one_of("-code", words) || is_one_of("--gpu-code", words);
+  for (const auto& word : words) {
+    const bool is_real = starts_with(word, "sm_");
+    if (!is_real && !starts_with(word, "compute_")) {
+      key = word;
+    } else if (is_one_of(key, {"code", "-code", "--gpu-code"})) {
+      list.push_back(word + (is_real ? "-real" : ""));
+    } else if (!has_code && is_one_of(key, {"-arch", "--gpu-architecture"})) {
+      list.push_back(word);
+    }
+  }
+  return join(list, ";");
+}
+
 Strings architecture_names(const Architectures& architectures) {
   Strings names;
   for (const auto& architecture : architectures) names.push_back(architecture.str());

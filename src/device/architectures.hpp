@@ -30,6 +30,8 @@ std::string capability_text(int number);
 /// CMake's list, and the spellings of nvcc and PyTorch. `supported` is nvcc's own list, from which
 /// `all` and `all-major` are made. Throws Stop on a word that it does not know.
 Architectures parse_architectures(const std::string& text, const Strings& supported);
+/// What -gencode, -arch and -code ask for, as such a list.
+std::string architectures_in_flags(const std::string& flags);
 Strings architecture_names(const Architectures& architectures);
 
 /// Real code for the first GPU of each major version, and PTX for those to come.

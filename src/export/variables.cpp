@@ -28,16 +28,27 @@ std::string with_flags(const std::string& ours, const std::string& present) {
 }
 
 void add_compilers(const Plan& plan, Variables& variables) {
+  const Compilers& compilers = plan.compilers;
   for (const char* name : {"CUDAHOSTCXX", "HOST_COMPILER"})
-    variables[name] = plan.compilers.cuda.host.path;
-  // An MPI wrapper that was told to call itself would never end.
-  const std::string cxx = compiler_behind(plan.compilers.cxx.path, plan.shell.environment);
-  if (!cxx.empty()) variables["OMPI_CXX"] = variables["MPICH_CXX"] = cxx;
-  // A compiler that the user named keeps its launcher and options.
-  if (plan.compilers.chose_cxx) variables["CXX"] = plan.compilers.cxx.path;
-  if (const std::string cc = plan.compilers.c_compiler(); !cc.empty()) variables["CC"] = cc;
-  if (const std::string cc = c_compiler_beside(cxx); !cc.empty())
-    variables["OMPI_CC"] = variables["MPICH_CC"] = cc;
+    variables[name] = compilers.cuda.host.path;
+  const Variables scripts{{"CXX", "chosen/c++"},       {"CC", "chosen/cc"},
+                          {"OMPI_CXX", "for-mpi/c++"}, {"MPICH_CXX", "for-mpi/c++"},
+                          {"OMPI_CC", "for-mpi/cc"},   {"MPICH_CC", "for-mpi/cc"}};
+  for (const auto& [name, script] : scripts) {
+    const std::string path = os::find_in({plan.linking.cuda_home + "/compilers"}, script);
+    if (!path.empty()) variables[name] = path;
+  }
+  // What a CMake build inside is to use.
+  variables["_CONDACUDA_CXX"] =
+      compilers.chose_cxx ? compilers.cxx.path : value_of(plan.shell.environment, "CXX");
+  variables["_CONDACUDA_CC"] = compilers.c_compiler().empty()
+                                   ? value_of(plan.shell.environment, "CC")
+                                   : compilers.c_compiler();
+  const std::string behind = compiler_behind(compilers.cxx.path, plan.shell.environment);
+  for (const std::string mpi : {"_CONDACUDA_OMPI", "_CONDACUDA_MPICH"}) {
+    variables[mpi + "_CXX"] = behind;
+    variables[mpi + "_CC"] = c_compiler_beside(behind);
+  }
 }
 
 // A module outlives this shell, so it adds to what the shell that loads it has.
@@ -97,10 +108,10 @@ Variables build_variables(const Request& request, const Plan& plan,
     if (component.found && component.name == "mpi")
       variables["MPI_HOME"] = os::parent(os::parent(os::real_path(plan.components.mpi_wrapper)));
   }
-  variables["PATH"] = led_by({home + "/bin"}, present("PATH"));
+  variables["PATH"] = led_by({home + "/bin", home + "/compilers"}, present("PATH"));
 
   const Strings run_path =
-      request.linking.run_path == RunPath::off ? Strings() : plan.linking.full_run_path;
+      request.linking.run_path == RunPath::off ? Strings() : plan.linking.required_run_path;
   Strings link{"-L" + home + "/lib64", "-L" + home + "/lib64/stubs"};
   append(link, run_path_flags(run_path));
   variables["LDFLAGS"] = with_flags(shell_join(link), present("LDFLAGS"));

@@ -56,4 +56,25 @@ ClaimedFolder::~ClaimedFolder() {
   if (ours_ && !kept_) remove_tree(path_);
 }
 
+std::string make_link_folder(const std::string& start, const Variables& links,
+                             const std::function<Variables(const std::string&)>& scripts) {
+  std::string contents;
+  for (const auto& entries : {links, scripts("")}) {
+    for (const auto& [name, text] : entries) contents += name + "\n" + text + "\n";
+  }
+  std::string folder = start + digest(contents);
+  const Variables files = scripts(folder);
+  // The scripts are written last, so they show that the rest is there.
+  if (!any_in(files, [&](const auto& file) {
+        return read_if_present(folder + "/" + file.first) != file.second;
+      }))
+    return folder;
+  for (const auto& [name, target] : links) make_link(folder + "/" + name, target);
+  for (const auto& [name, text] : files) {
+    if (read_if_present(folder + "/" + name) != text)
+      write_file(folder + "/" + name, text, Access::program);
+  }
+  return folder;
+}
+
 }  // namespace condacuda::os

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <string>
+
+#include "text/strings.hpp"
 
 /// Folders that we make, which are the only ones that we ever remove.
 namespace condacuda::os {
@@ -40,5 +43,11 @@ class ClaimedFolder {
   bool ours_ = false;
   bool kept_ = false;
 };
+
+/// Makes a folder of links and scripts whose name is `start` and a digest of its contents, and
+/// gives its path. `scripts` gives them by name, for a folder at that path. Every step may be
+/// repeated, so concurrent and interrupted runs all end at the same folder.
+std::string make_link_folder(const std::string& start, const Variables& links,
+                             const std::function<Variables(const std::string&)>& scripts);
 
 }  // namespace condacuda::os

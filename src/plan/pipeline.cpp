@@ -1,6 +1,7 @@
 #include "plan/pipeline.hpp"
 
 #include "checks/machines.hpp"
+#include "steps/libraries.hpp"
 
 namespace condacuda {
 namespace {
@@ -14,10 +15,7 @@ class Pipeline {
   Plan resolve() {
     try {
       GpuListing listing(request_.gpus, request_.where);
-      if (settle_toolkit() && settle_compilers() && settle_code(listing)) {
-        plan_.linking =
-            plan_linking(request_.linking, plan_.toolkit, plan_.components, plan_.compilers, work_);
-      }
+      if (settle_toolkit() && settle_compilers() && settle_code(listing)) settle_linking();
     } catch (const Stop& stop) {
       note({stop.finding});
     }
@@ -66,7 +64,7 @@ class Pipeline {
   bool settle_compilers() {
     const Toolkit& toolkit = plan_.toolkit;
     const CompilerQuery& query = request_.compilers;
-    plan_.shell = clean_shell(request_.shell, toolkit, request_.where, work_.homes());
+    plan_.shell = clean_shell(request_.shell, toolkit, request_.where, work_);
     if (!keep(plan_.components,
               find_components(request_.components, toolkit, plan_.packages.manager,
                               request_.where.environment, work_.cache)))
@@ -88,6 +86,13 @@ class Pipeline {
       return false;
     // With no GPU to run the kernel on, the verdict on the machines is already known.
     return plan_.gpus.can_run_kernel() || judge_machines();
+  }
+
+  void settle_linking() {
+    if (request_.linking.needs_home && !is_in(Code::mixed_toolkits, request_.ignored))
+      plan_.seal = plan_seal(plan_.scope(), plan_.compilers, request_.where, work_.homes());
+    plan_.linking = plan_linking(request_.linking, plan_.toolkit, plan_.components, plan_.compilers,
+                                 plan_.seal, work_);
   }
 
   bool folder_still_fits() {
@@ -143,12 +148,31 @@ Plan verify(const Request& request, Plan plan, const Workspace& work, const Tria
   return Pipeline(request, work, std::move(plan)).verify(trial, origin, resolved);
 }
 
-Findings check_project(const Request& request, const Plan& plan, const ProjectTargets& targets) {
-  Findings findings = check_absent_targets(targets.named, plan.toolkit, plan.packages.manager);
-  append(findings, check_target_architectures(targets.architecture_lists, plan.code, plan.toolkit,
-                                              plan.gpus, plan.expectation(request)));
-  append(findings, check_target_paths(targets.named, plan.scope()));
-  return demoted(findings, request.ignored);
+Decision<BuiltCode> check_project(const Request& request, const Plan& plan,
+                                  const ProjectTargets& targets, const Workspace& work) {
+  const Toolkit& toolkit = plan.toolkit;
+  const Variables& environment = plan.shell.environment;
+  auto [built, findings] = find_built_code(plan.built, targets.code, plan.code, toolkit, plan.gpus,
+                                           plan.expectation(request));
+  append(findings, check_absent_targets(targets.named, toolkit, plan.packages.manager));
+  append(findings, check_target_paths(targets, plan.scope()));
+  append(findings, check_own_companions(targets.named, plan.scope(), environment, work.cache));
+  append(findings, check_hidden_libraries(targets.beside_companions, plan.linking.full_run_path));
+  if (targets.has_shared_cuda)
+    append(findings,
+           check_shared_glibc(plan.compilers, value_of(plan.shell.flags, "CMAKE_EXE_LINKER_FLAGS"),
+                              work.cache));
+  // A fault that was a warning in a package that nothing used may be an error by now.
+  if (any_in(plan.findings, [](const Finding& finding) {
+        return is_in(finding.code, {Code::mixed_packages, Code::package_damaged});
+      })) {
+    for (const auto& finding : read_packages(toolkit, components_named(targets.named), environment,
+                                             targets.uses_device_lto)
+                                   .findings) {
+      if (finding.severity == Severity::error) findings.push_back(finding);
+    }
+  }
+  return {built, demoted(findings, request.ignored)};
 }
 
 Plan diagnose(const Request& request, const Workspace& work) {

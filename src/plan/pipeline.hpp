@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/plan.hpp"
+#include "steps/built_code.hpp"
 #include "steps/project_targets.hpp"
 #include "steps/trial.hpp"
 
@@ -19,8 +20,10 @@ DeviceCode trial_code(const Plan& plan);
 Plan verify(const Request& request, Plan plan, const Workspace& work, const Trial& trial,
             TrialOrigin origin, const std::vector<Resolved>& resolved = {});
 
-/// What is wrong with the project's own targets, once they are all known.
-Findings check_project(const Request& request, const Plan& plan, const ProjectTargets& targets);
+/// What the project's own targets are built for, and what is wrong with them, once they are all
+/// known.
+Decision<BuiltCode> check_project(const Request& request, const Plan& plan,
+                                  const ProjectTargets& targets, const Workspace& work);
 
 /// resolve, then verify, with no CMake in between.
 Plan diagnose(const Request& request, const Workspace& work);

@@ -2,6 +2,8 @@
 
 #include "checks/audit.hpp"
 #include "request/request.hpp"
+#include "steps/built_code.hpp"
+#include "steps/seal.hpp"
 
 namespace condacuda {
 
@@ -16,7 +18,10 @@ struct Plan {
   Compilers compilers;
   Gpus gpus;
   DeviceCode code;
+  Seal seal;
   Linking linking;
+  /// What the project's targets are compiled for, once that is known.
+  BuiltCode built;
   bool trial_built = false;
   Findings findings;
 

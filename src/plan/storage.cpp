@@ -23,9 +23,12 @@ CONDACUDA_JSON_FIELDS(Gpus, present, targets, reused)
 CONDACUDA_JSON_FIELDS(Architecture, number, suffix, real, ptx)
 CONDACUDA_JSON_FIELDS(DeviceCode, architectures, own_flags, reason, native, native_asked,
                       native_to_remember)
-CONDACUDA_JSON_FIELDS(Linking, run_path, full_run_path, cxx_runtime, component_runtimes, cuda_home)
+CONDACUDA_JSON_FIELDS(Linking, run_path, full_run_path, required_run_path, cxx_runtime,
+                      component_runtimes, cuda_home)
+CONDACUDA_JSON_FIELDS(Seal, folder, foreign, mirrored)
+CONDACUDA_JSON_FIELDS(BuiltCode, architectures, by_project, by_nvcc)
 CONDACUDA_JSON_FIELDS(Plan, toolkit, choice, passed_over, packages, shell, components, compilers,
-                      gpus, code, linking, trial_built, findings)
+                      gpus, code, seal, linking, built, trial_built, findings)
 
 void save_plan(const Plan& plan, const std::string& work_folder) {
   os::write_file(work_folder + "/plan.json", dump_json(plan));

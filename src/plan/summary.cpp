@@ -52,6 +52,20 @@ Json compiler_facts(const Compiler& compiler) {
   return json;
 }
 
+bool project_had_its_say(const Plan& plan) { return plan.built.by_project || plan.built.by_nvcc; }
+
+Strings built_names(const Plan& plan) {
+  return project_had_its_say(plan) ? architecture_names(plan.built.architectures)
+                                   : plan.code.names();
+}
+
+std::string built_reason(const Plan& plan) {
+  if (!project_had_its_say(plan)) return plan.code.reason;
+  if (!plan.built.by_nvcc) return "set by the project";
+  return std::string(plan.built.by_project ? "set by the project, and " : "") +
+         "nvcc's default for targets that give it none";
+}
+
 }  // namespace
 
 Report summarize(const Request& request, const Plan& plan) {
@@ -66,9 +80,7 @@ Report summarize(const Request& request, const Plan& plan) {
   if (!plan.compilers.host_reason.empty())
     lines.push_back("Host compiler: " + plan.compilers.cuda.host.title() + ", " +
                     plan.compilers.cuda.host.path + " (" + plan.compilers.host_reason + ")");
-  if (!plan.code.names().empty())
-    lines.push_back("Architectures: " + join(plan.code.names(), ";") + " (" + plan.code.reason +
-                    ")");
+  add_unique(lines, architectures_line(plan));
   Strings components;
   for (const auto& component : plan.components.all)
     components.push_back(
@@ -84,7 +96,8 @@ std::string report_document(const Request& request, const Plan& plan) {
   facts["toolkit"] = toolkit_facts(plan);
   facts["host_compiler"] = compiler_facts(plan.compilers.cuda.host);
   facts["cxx_compiler"] = compiler_facts(plan.compilers.cxx);
-  facts["architectures"] = plan.code.names();
+  facts["architectures"] = built_names(plan);
+  facts["architectures_chosen_by"] = built_reason(plan);
   facts["components"] = Json::object();
   for (const auto& component : plan.components.all)
     facts["components"][component.name] = component.found;
@@ -97,6 +110,11 @@ std::string report_document(const Request& request, const Plan& plan) {
     facts["nodes"].back()["names"] = group.names;
   }
   return dump_json(report_json(summarize(request, plan), facts), 2) + "\n";
+}
+
+std::string architectures_line(const Plan& plan) {
+  if (plan.code.names().empty()) return {};
+  return "Architectures: " + join(built_names(plan), ";") + " (" + built_reason(plan) + ")";
 }
 
 }  // namespace condacuda

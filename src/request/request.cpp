@@ -13,6 +13,7 @@ namespace {
 Surroundings read_surroundings(const Settings& settings, bool from_cmake, Variables environment) {
   Surroundings where = surroundings_here(std::move(environment));
   if (from_cmake) where.project = settings.text("CMAKE_SOURCE_DIR");
+  where.system_root = settings.text("_CondaCUDA_SYSTEM_ROOT");
   where.target =
       Target::named(settings.text("CMAKE_SYSTEM_PROCESSOR"), settings.text("CMAKE_SYSTEM_NAME"));
   return where;
@@ -274,7 +275,9 @@ Request make_request(Caller caller, const Variables& variables, Variables enviro
   request.linking = read_linking(settings);
 
   request.components.ignored = request.compilers.ignored = request.ignored;
-  request.components.take_installed = request.linking.needs_home = request.for_foreign_build();
+  request.components.take_installed = request.for_foreign_build();
+  request.linking.needs_home = caller != Caller::command;
+  request.linking.wraps_compilers = caller == Caller::wrapper;
   request.compilers.for_build = caller != Caller::command;
   request.toolkit.needs_nvcc = request.compilers.builds_kernel =
       request.cmake.enable_cuda || request.gpus.required();

@@ -59,6 +59,7 @@ class CompilerSearch {
     Compilers& compilers = decision.value;
     compilers.cxx = given.cxx;
     if (has_error(decision.findings)) return decision;
+    append(decision.findings, check_compiler_options(query_.cxx_command));
     compilers.chose_cxx = !given.cxx.works();
     if (compilers.chose_cxx)
       compilers.cxx = describe(as_cxx_driver(compilers.cuda.host.path), "CMAKE_CXX_FLAGS");

@@ -43,11 +43,12 @@ Findings check_temporary_folder(const Surroundings& where) {
 }
 
 Decision<Packages> read_packages(const Toolkit& toolkit, const Strings& components,
-                                 const Variables& environment) {
+                                 const Variables& environment, bool with_device_lto) {
   Packages packages{PackageManager::detect(toolkit.is_conda() ? toolkit.root : "", environment),
                     {}};
   Findings findings;
   Strings used;
+  if (with_device_lto) used.emplace_back(device_lto_family);
   for (const auto& name : components) used.push_back(package_family(component_kind(name).package));
   for (const auto& prefix : toolkit.prefixes) {
     const EnvironmentContents contents = inspect_environment(prefix);

@@ -81,4 +81,20 @@ Findings check_libraries(const Strings& files, const LinkedProgram& program,
   return findings;
 }
 
+Findings check_shared_glibc(const Compilers& compilers, const std::string& linker_flags,
+                            const os::Cache& cache) {
+  const Compiler& host = compilers.cuda.host;
+  const Compiler& cxx = compilers.cxx;
+  if (host.libc == cxx.libc || contains(linker_flags, "--allow-shlib-undefined")) return {};
+  const Binutils tools(compilers.cuda.environment, cxx.path, cache);
+  const Strings unmet =
+      unmet_versions(tools.describe(host.libc).provides, tools.describe(cxx.libc).provides);
+  if (unmet.empty()) return {};
+  return {{Code::runtime_too_old,
+           Severity::error,
+           "a shared CUDA library would need a newer glibc than the C++ compiler links\n" +
+               host.path + " has " + unmet.front() + "\n" + cxx.path + " links " + cxx.libc,
+           {"in a fresh build folder, set both CXX and CUDAHOSTCXX to " + host.path, {}}}};
+}
+
 }  // namespace condacuda

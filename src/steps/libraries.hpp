@@ -18,4 +18,9 @@ struct LinkedProgram {
 Findings check_libraries(const Strings& files, const LinkedProgram& program,
                          const Surroundings& where, const os::Cache& cache);
 
+/// Whether a shared library that nvcc's host compiler links can go into a program that the C++
+/// compiler links.
+Findings check_shared_glibc(const Compilers& compilers, const std::string& linker_flags,
+                            const os::Cache& cache);
+
 }  // namespace condacuda

@@ -2,6 +2,7 @@
 
 #include "host/binary.hpp"
 #include "os/files.hpp"
+#include "text/quoting.hpp"
 #include "toolkit/cuda_home.hpp"
 #include "toolkit/origin.hpp"
 
@@ -23,6 +24,32 @@ std::string runtime_for(const Component& component, const Binutils& tools,
   return {};
 }
 
+/// The chosen compilers, and those that Makefiles call by name.
+std::map<std::string, Strings> wrapped_compilers(const Compilers& compilers) {
+  const Variables& environment = compilers.cuda.environment;
+  std::map<std::string, Strings> commands;
+  for (const char* name : {"cc", "gcc", "c++", "g++"}) {
+    if (const std::string path = os::find_program(name, environment); !path.empty())
+      commands[name] = {path};
+  }
+  // A compiler that the user named keeps its launcher and options.
+  const auto add = [&](const std::string& name, const std::string& named, const std::string& ours) {
+    Strings words = os::is_program(named) ? Strings{named} : shell_split(named);
+    if (!ours.empty()) words = {ours};
+    for (auto& word : words) {
+      if (const std::string path = os::find_program(word, environment); !path.empty()) word = path;
+    }
+    if (!words.empty()) commands[name] = words;
+  };
+  add("chosen/c++", value_of(environment, "CXX"), compilers.chose_cxx ? compilers.cxx.path : "");
+  add("chosen/cc", value_of(environment, "CC"), compilers.c_compiler());
+  // An MPI wrapper that was told to call itself would never end.
+  const std::string behind = compiler_behind(compilers.cxx.path, environment);
+  add("for-mpi/c++", "", behind);
+  add("for-mpi/cc", "", c_compiler_beside(behind));
+  return commands;
+}
+
 }  // namespace
 
 Strings Linking::libraries_of(const Component& component) const {
@@ -32,7 +59,7 @@ Strings Linking::libraries_of(const Component& component) const {
 }
 
 Linking plan_linking(const LinkQuery& query, const Toolkit& toolkit, const Components& components,
-                     const Compilers& compilers, const Workspace& work) {
+                     const Compilers& compilers, const Seal& seal, const Workspace& work) {
   const Compiler& host = compilers.cuda.host;
   const Binutils tools(compilers.cuda.environment, compilers.cxx.path, work.cache);
   Linking linking;
@@ -50,18 +77,28 @@ Linking plan_linking(const LinkQuery& query, const Toolkit& toolkit, const Compo
   }
   if (!toolkit.target.is_cross()) add_to_run_path(os::parent(runtime));
 
-  linking.full_run_path = linking.run_path;
+  linking.required_run_path = linking.full_run_path = linking.run_path;
   HomeRecipe home{toolkit, host.path, {}, linking.cxx_runtime, {}};
   for (const auto& component : components.found()) {
-    for (const auto& folder : component.run_path) add_unique(linking.full_run_path, folder);
+    for (const auto& folder : component.run_path) {
+      add_unique(linking.full_run_path, folder);
+      if (component.required) add_unique(linking.required_run_path, folder);
+    }
     if (component.name == "mpi") home.mpi_programs = os::parent(components.mpi_wrapper);
     if (!is_companion(component.name)) continue;
     const std::string needed = runtime_for(component, tools, tools.describe(runtime).provides);
-    if (!needed.empty()) home.cxx_runtime = linking.component_runtimes[component.name] = needed;
+    if (!needed.empty())
+      (component.required ? home.cxx_runtime : home.companion_runtime) =
+          linking.component_runtimes[component.name] = needed;
     home.companions.push_back(component);
   }
-  if (query.run_path != RunPath::off) home.run_path = linking.full_run_path;
+  if (query.run_path != RunPath::off) {
+    home.run_path = linking.required_run_path;
+    if (linking.full_run_path != home.run_path) home.companion_run_path = linking.full_run_path;
+  }
   home.nvcc_flags = compilers.intrinsics_cure;
+  home.seal = seal.folder;
+  if (query.wraps_compilers) home.compilers = wrapped_compilers(compilers);
   if (query.needs_home && !toolkit.nvcc.empty())
     linking.cuda_home = make_cuda_home(home, work.homes());
   return linking;

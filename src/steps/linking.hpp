@@ -2,6 +2,7 @@
 
 #include "steps/compilers.hpp"
 #include "steps/components.hpp"
+#include "steps/seal.hpp"
 
 namespace condacuda {
 
@@ -12,8 +13,10 @@ struct LinkQuery {
   RunPath run_path = RunPath::install;
   /// CMAKE_CUDA_RUNTIME_LIBRARY.
   Runtime runtime = Runtime::archive;
-  /// A build that knows nothing of us expects a classic CUDA_HOME.
+  /// A build expects a classic CUDA_HOME, if only for the old FindCUDA.
   bool needs_home = false;
+  /// Its compilers cannot be given flags, so the home has scripts in front of them.
+  bool wraps_compilers = false;
 };
 
 struct Linking {
@@ -21,6 +24,8 @@ struct Linking {
   Strings run_path;
   /// That, then the folders of the components.
   Strings full_run_path;
+  /// For a build that may or may not use the components that the user did not ask for.
+  Strings required_run_path;
   /// A libstdc++ to link in place of the C++ compiler's, if any.
   std::string cxx_runtime;
   /// The same for each component that needs one, by its name.
@@ -31,7 +36,7 @@ struct Linking {
 };
 
 Linking plan_linking(const LinkQuery& query, const Toolkit& toolkit, const Components& components,
-                     const Compilers& compilers, const Workspace& work);
+                     const Compilers& compilers, const Seal& seal, const Workspace& work);
 
 /// The toolkit's runtime library of this kind, and what it needs.
 Strings runtime_libraries(const Toolkit& toolkit, Runtime kind);

@@ -1,81 +1,149 @@
 #include "steps/project_targets.hpp"
 
-#include "checks/architectures.hpp"
 #include "checks/components.hpp"
-#include "checks/machines.hpp"
 #include "os/files.hpp"
+#include "toolkit/companions.hpp"
 #include "toolkit/origin.hpp"
 
 namespace condacuda {
+
 namespace {
 
-Findings check_native(const DeviceCode& code, const Gpus& gpus) {
-  if (code.native_asked || !gpus.all().capabilities().empty()) return {};
-  return {{Code::no_device,
-           Severity::warning,
-           "the project asks for `native` and there is no GPU, so it is built for " +
-               join(code.native, ";"),
-           {"to build for another machine, use CondaCUDA_TARGET_MACHINES", {}}}};
+const ComponentKind* kind_linked_as(const std::string& name) {
+  for (const auto& kind : component_kinds()) {
+    if (is_one_of(name, {"CUDA::" + kind.name, "CUDAToolkit::" + kind.name}) ||
+        (!kind.library.empty() && before(kind.library, ".") == "lib" + name))
+      return &kind;
+  }
+  return nullptr;
 }
 
-Findings check_own_list(const std::string& list, const Toolkit& toolkit, Machines machines,
-                        DeviceExpectation expected) {
-  expected.architectures = parse_architectures(list, toolkit.architectures);
-  Findings findings =
-      check_architectures(expected.architectures, toolkit.architectures, toolkit.version);
-  // The kernel's result was for another list, so the rules must judge this one.
-  for (auto& group : machines.groups) {
-    for (auto& device : group.machine.devices) device.kernel = {};
+std::string thrust_version(const std::string& folder) {
+  return trim(before(
+      before(os::bytes_after(folder + "/thrust/version.h", "#define THRUST_VERSION ", 16), "\n"),
+      "/"));
+}
+
+// nvcc gives its own headers with -I, and an imported target's come as system folders, after those.
+Findings check_thrust(const Strings& folders, const Toolkit& toolkit) {
+  const std::string own =
+      os::parent(os::parent(os::find_in(toolkit.include_dirs, "thrust/version.h")));
+  for (const auto& folder : own.empty() ? Strings() : folders) {
+    if (is_one_of(thrust_version(folder), {"", thrust_version(own)})) continue;
+    return {
+        {Code::mixed_toolkits,
+         Severity::warning,
+         ".cu files would get the toolkit's Thrust, and .cpp files an imported target's\nversion " +
+             thrust_version(own) + " in " + own + "\nversion " + thrust_version(folder) + " in " +
+             folder,
+         {"on the targets that use it, set NO_SYSTEM_FROM_IMPORTED, and put that folder first with "
+          "target_include_directories(BEFORE)",
+          {}}}};
   }
-  for (const auto& finding : findings.empty() ? check_machines(machines, expected) : Findings()) {
-    if (finding.code == Code::arch_not_runnable || finding.code == Code::driver_too_old)
-      findings.push_back(finding);
+  return {};
+}
+
+/// The companion as the project's paths give it, with the chosen one's for what they leave open.
+Component as_named(const std::string& name, const Strings& named, const AuditScope& scope) {
+  const ComponentKind& kind = component_kind(name);
+  Component component = locate_component(scope.toolkit, kind, {});
+  component.found = false;
+  std::string header;
+  for (const auto& path : named) {
+    if (!starts_with(path, "/")) continue;
+    if (header.empty()) header = os::find_in({path}, kind.header);
+    if (starts_with(os::file_name(path), kind.library)) component.libraries = {path};
+    component.found = component.found || starts_with(os::file_name(path), kind.library);
   }
-  for (auto& finding : findings)
-    finding.fix.text =
-        "the project sets " + list +
-        " itself: change that through its own options, or use a toolkit and a GPU that fit it";
-  return findings;
+  component.found = component.found || (is_one_of(name, named) && !header.empty());
+  if (!header.empty()) component.header = header;
+  component.found = component.found && !component.header.empty() && !component.libraries.empty();
+  return component;
 }
 
 }  // namespace
 
-Findings check_target_architectures(const Strings& lists, const DeviceCode& code,
-                                    const Toolkit& toolkit, const Gpus& gpus,
-                                    const DeviceExpectation& expected) {
-  Findings findings;
-  for (const auto& list : code.names().empty() ? Strings() : lists) {
-    if (list == join(code.names(), ";")) continue;
-    append(findings, list == "native" ? check_native(code, gpus)
-                                      : check_own_list(list, toolkit, gpus.all(), expected));
+Strings components_named(const Strings& named) {
+  Strings names;
+  for (const auto& item : named) {
+    const ComponentKind* kind = starts_with(item, "/") ? nullptr : kind_linked_as(item);
+    if (kind != nullptr && (!is_companion(kind->name) || !contains(item, "::")))
+      add_unique(names, kind->name);
   }
-  return findings;
+  return names;
 }
 
 // CMake would say only that the target does not exist.
 Findings check_absent_targets(const Strings& named, const Toolkit& toolkit,
                               const PackageManager& manager) {
   Strings lacking;
-  for (const auto& kind : component_kinds()) {
-    const bool is_named =
-        is_one_of("CUDA::" + kind.name, named) || is_one_of("CUDAToolkit::" + kind.name, named);
-    if (is_named && !is_companion(kind.name) && !locate_component(toolkit, kind, {}).found)
-      lacking.push_back(kind.name);
+  for (const auto& name : components_named(named)) {
+    const ComponentKind& kind = component_kind(name);
+    const bool by_target =
+        is_one_of("CUDA::" + name, named) || is_one_of("CUDAToolkit::" + name, named);
+    // A bare name may also lead to the system's copy of these, and the linker says if it does not.
+    const bool may_be_elsewhere = is_companion(name) || !is_cuda_library(kind.library);
+    const Component component = locate_component(toolkit, kind, {});
+    const bool is_there = kind.library.empty()
+                              ? component.found
+                              : !locate_library(toolkit, kind).empty() || component.found;
+    if (!is_there &&
+        (by_target || !may_be_elsewhere ||
+         (name == "nvml" && component.header.empty() && toolkit.is_conda())) &&
+        (by_target || os::find_in(named, kind.library).empty()))
+      lacking.push_back(name);
   }
   if (lacking.empty()) return {};
   return {component_missing(lacking, toolkit, manager)};
 }
 
-Findings check_target_paths(const Strings& named, const AuditScope& scope) {
+Findings check_target_paths(const ProjectTargets& targets, const AuditScope& scope) {
   std::vector<Resolved> files;
-  for (const auto& path : named) {
+  for (const auto& path : targets.named) {
     if (is_foreign_folder(path, scope.toolkit)) files.push_back({"a target's search folder", path});
-    // A project may bring its own cuDNN or NCCL.
-    if (os::is_file(path) && is_cuda_library(path) && !contains(path, "libcudnn") &&
-        !contains(path, "libnccl"))
+    // A project may bring its own cuDNN or NCCL, but not another toolkit's.
+    if (starts_with(path, "/") && is_cuda_library(path) && os::is_file(path) &&
+        (!is_of_companion(os::file_name(path)) ||
+         is_foreign_folder(os::parent(os::real_path(path)), scope.toolkit)))
       files.push_back({"a target's library", path});
   }
-  return audit(files, scope);
+  Findings findings = audit(files, scope);
+  append(findings, check_thrust(targets.system_folders, scope.toolkit));
+  return findings;
+}
+
+Findings check_own_companions(const Strings& named, const AuditScope& scope,
+                              const Variables& environment, const os::Cache& cache) {
+  Findings findings;
+  for (const char* name : {"cudnn", "nccl"}) {
+    const Component component = as_named(name, named, scope);
+    if (!component.found) continue;
+    const CompanionFacts facts =
+        describe_companion(component, !scope.toolkit.target.is_cross(), environment, cache);
+    append(findings, check_companion(component, facts, scope.toolkit, scope.manager));
+  }
+  return findings;
+}
+
+Findings check_hidden_libraries(const Strings& libraries, const Strings& folders) {
+  Strings hidden;
+  for (const auto& library : libraries) {
+    const std::string real = os::real_path(library);
+    // The loader looks for the name with the major version.
+    const std::string name = before(os::file_name(real), ".so.") + ".so." +
+                             before(after(os::file_name(real), ".so."), ".");
+    const std::string other = os::find_in(folders, name);
+    if (!other.empty() && os::real_path(other) != real && !is_cuda_library(name))
+      add_unique(hidden, other + " hides " + library);
+  }
+  if (hidden.empty()) return {};
+  return {{Code::run_path_unsafe,
+           Severity::warning,
+           "the folder of cuDNN, NCCL or MPI hides a library that the same target links\n" +
+               join(hidden, "\n"),
+           {"link the copy in that folder, by adding its prefix to CMAKE_PREFIX_PATH, or take that "
+            "package out of the environment",
+            {}}}};
 }
 
 }  // namespace condacuda

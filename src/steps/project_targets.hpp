@@ -1,29 +1,39 @@
 #pragma once
 
 #include "checks/audit.hpp"
-#include "conda/manager.hpp"
-#include "steps/architectures.hpp"
 
-/// What the project's own targets ended up with.
 namespace condacuda {
 
+/// What the project's own targets ended up with.
 struct ProjectTargets {
-  /// Each distinct list of architectures that CUDA sources are compiled for.
-  Strings architecture_lists;
-  /// The absolute paths that they name, and the CUDA:: targets that do not exist.
+  /// For each distinct way in which CUDA sources are compiled: CMake's list of architectures, then
+  /// a bar and the flags that name any.
+  Strings code;
+  /// The absolute paths that they name, and the CUDA libraries that they name otherwise.
   Strings named;
+  /// The system include folders of CUDA sources, which come after nvcc's own.
+  Strings system_folders;
+  /// The libraries of targets whose run path has the folder of cuDNN, NCCL or MPI.
+  Strings beside_companions;
+  bool uses_device_lto = false;
+  /// A shared library of nothing but CUDA sources, which the host compiler links.
+  bool has_shared_cuda = false;
 };
 
-/// `lists` are the targets' lists of architectures; `code` is ours.
-Findings check_target_architectures(const Strings& lists, const DeviceCode& code,
-                                    const Toolkit& toolkit, const Gpus& gpus,
-                                    const DeviceExpectation& expected);
+/// The components that they link, by a CUDA:: target or a bare name.
+Strings components_named(const Strings& named);
 
-/// `named` are the CUDA:: targets that they link and that do not exist.
+/// Those of them that the toolkit lacks, and that no folder of the project's own has.
 Findings check_absent_targets(const Strings& named, const Toolkit& toolkit,
                               const PackageManager& manager);
 
-/// `named` are the folders and libraries that they name.
-Findings check_target_paths(const Strings& named, const AuditScope& scope);
+Findings check_target_paths(const ProjectTargets& targets, const AuditScope& scope);
+
+/// Whether the cuDNN or NCCL that the project found by itself is whole, and for this toolkit.
+Findings check_own_companions(const Strings& named, const AuditScope& scope,
+                              const Variables& environment, const os::Cache& cache);
+
+/// `folders` are on the run path for the components' sake.
+Findings check_hidden_libraries(const Strings& libraries, const Strings& folders);
 
 }  // namespace condacuda

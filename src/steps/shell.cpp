@@ -30,7 +30,8 @@ class Cleaner {
       other_environment_ = active->toolkit.root;
   }
 
-  BuildShell clean(const std::string& homes) {
+  BuildShell clean(const Workspace& work) {
+    unwrap_compilers();
     for (const auto& [name, value] : query_.flags) shell_.flags[name] = clean_flags(name, value);
     if (!query_.host_compiler.empty())
       shell_.host = {"CMAKE_CUDA_HOST_COMPILER", query_.host_compiler, ""};
@@ -51,7 +52,7 @@ class Cleaner {
       shell_.flags.emplace(name,
                            trim(current(source) + " " + value_of(shell_.flags, name + "_INIT")));
     keep_own_include_path();
-    if (toolkit_.layout == Layout::pip) complete_wheels(homes);
+    if (toolkit_.layout == Layout::pip) complete_wheels(work.homes());
     return shell_;
   }
 
@@ -92,6 +93,29 @@ class Cleaner {
   std::string clean_flags(const std::string& name, std::string flags) {
     offer_host(name, take_host_option(flags));
     return filtered(name, flags, filter_flags);
+  }
+
+  // `run` puts scripts in front of the compilers, and a build under it gets its own.
+  void unwrap_compilers() {
+    const auto is_ours = [](const std::string& path) {
+      return contains(path, "/homes/cuda-") && contains(path, "/compilers");
+    };
+    Strings dropped;
+    change("PATH", filter_path_list(current("PATH"), is_ours, dropped));
+    for (const std::string name : {"CC", "CXX", "OMPI_CC", "OMPI_CXX", "MPICH_CC", "MPICH_CXX"}) {
+      if (is_ours(current(name))) change(name, current("_CONDACUDA_" + name));
+      // Conda's Python asks for a linker of its own, which finds none of the system's libraries.
+      const std::string value = current(name);
+      if (!contains(value, "compiler_compat") || !query_.compilers_are_open) continue;
+      Strings words = split(replace_all(value, "-B ", "-B"), " ");
+      words.erase(std::remove_if(words.begin(), words.end(),
+                                 [](const std::string& word) {
+                                   return starts_with(word, "-B") &&
+                                          contains(word, "compiler_compat");
+                                 }),
+                  words.end());
+      change(name, join(words, " "));
+    }
   }
 
   void keep_own_include_path() {
@@ -143,8 +167,8 @@ bool is_activation_compiler(const std::string& value, const Variables& environme
 }
 
 BuildShell clean_shell(const ShellQuery& query, const Toolkit& toolkit, const Surroundings& where,
-                       const std::string& homes) {
-  return Cleaner(query, toolkit, where).clean(homes);
+                       const Workspace& work) {
+  return Cleaner(query, toolkit, where).clean(work);
 }
 
 }  // namespace condacuda

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "steps/workspace.hpp"
 #include "toolkit/discovery.hpp"
 
 /// Takes other toolkits, and any -ccbin, out of the flags and the environment.
@@ -45,9 +46,9 @@ struct BuildShell {
   Variables carriers() const;
 };
 
-/// `homes` is where a toolkit that cannot link by itself gets a folder of links.
+/// A toolkit that cannot link by itself gets a folder of links.
 BuildShell clean_shell(const ShellQuery& query, const Toolkit& toolkit, const Surroundings& where,
-                       const std::string& homes);
+                       const Workspace& work);
 
 /// Set by conda's activation rather than by the user.
 bool is_activation_compiler(const std::string& value, const Variables& environment);

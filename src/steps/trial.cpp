@@ -1,6 +1,7 @@
 #include "steps/trial.hpp"
 
 #include "checks/abi.hpp"
+#include "checks/host.hpp"
 #include "checks/trial.hpp"
 #include "os/files.hpp"
 #include "toolkit/origin.hpp"
@@ -93,13 +94,23 @@ Decision<TrialEvidence> examine_trial(const TrialFiles& files, TrialOrigin origi
   if (origin == TrialOrigin::failed)
     evidence.faults = {explain_failure(trace, work.keep_log("trial", log))};
   if (origin == TrialOrigin::failed || target.is_cross()) return {evidence, {}};
-  Binary binary = Binutils(environment, cxx.path, work.cache).describe(files.program());
+  const Binutils tools(environment, cxx.path, work.cache);
+  Binary binary = tools.describe(files.program());
   if (!binary.unreadable.empty()) return {evidence, {unreadable_binary(binary)}};
   const LoadResult load = trace_loading(binary, environment);
   append(evidence.cuda_files, cuda_files_in(load));
   binary.path = "a program built here";
   evidence.faults = check_loading(binary, load);
   append(evidence.faults, check_run_path(binary));
+  // The trial uses little of libstdc++, and the project may use all that its compiler has.
+  Strings runtimes = trace.linked;
+  runtimes.push_back(value_of(load.libraries, "libstdc++.so.6"));
+  for (const auto& path : runtimes) {
+    if (evidence.faults.empty() && contains(path, "/libstdc++.so") &&
+        os::real_path(path) != cxx.libstdcxx)
+      evidence.faults = check_cxx_runtime(cxx, tools.describe(cxx.libstdcxx).provides,
+                                          os::real_path(path), tools.describe(path).provides);
+  }
   return {evidence, {}};
 }
 

@@ -138,6 +138,25 @@ Component locate_companion(const Toolkit& toolkit, const ComponentKind& kind,
   return component;
 }
 
+/// How the names of each one's other headers and libraries start.
+const std::map<std::string, Strings>& name_starts() {
+  static const std::map<std::string, Strings> starts{
+      {"cublas", {"cublas", "nvblas", "libnvblas"}},
+      {"cufft", {"cufft", "cudalibxt"}},
+      {"curand", {"curand"}},
+      {"cusolver", {"cusolver", "libcusolverMg"}},
+      {"cusparse", {"cusparse.", "cusparse_"}},
+      {"cuFile", {"cufile"}},
+      {"cupti", {"cupti", "nvperf", "libcheckpoint"}},
+      {"nppc", {"npp.", "nppi", "npps", "nppdefs"}},
+      {"nvtx3", {"nvtx3"}},
+      {"nvToolsExt", {"nvToolsExt"}},
+      {"profiler_api", {"cuda_profiler_api", "cudaProfiler."}},
+      {"cudnn", {"cudnn.", "cudnn_", "libcudnn_"}},
+      {"nccl", {"nccl_", "libnccl_"}}};
+  return starts;
+}
+
 /// Compute Sanitizer's library and headers lie in a folder of their own.
 Component locate_sanitizer(const Toolkit& toolkit, const ComponentKind& kind) {
   Component component;
@@ -198,32 +217,31 @@ Strings packages_for(const ComponentKind& kind, const Version& release) {
 }
 
 const ComponentKind* kind_with_file(const std::string& name) {
-  // How the names of each one's other headers and libraries start. The more particular come first.
-  static const std::vector<std::pair<std::string, Strings>> starts{
-      {"cublas", {"cublas", "nvblas", "libnvblas"}},
-      {"cufft", {"cufft", "cudalibxt"}},
-      {"curand", {"curand"}},
-      {"cusolver", {"cusolver", "libcusolverMg"}},
-      {"cusparse", {"cusparse.", "cusparse_"}},
-      {"cuFile", {"cufile"}},
-      {"cupti", {"cupti", "nvperf", "libcheckpoint"}},
-      {"nppc", {"npp.", "nppi", "npps", "nppdefs"}},
-      {"nvtx3", {"nvtx3"}},
-      {"nvToolsExt", {"nvToolsExt"}},
-      {"profiler_api", {"cuda_profiler_api", "cudaProfiler."}},
-      {"cudnn", {"cudnn.", "cudnn_", "libcudnn_"}},
-      {"nccl", {"nccl_", "libnccl_"}}};
   for (const auto& kind : component_kinds()) {
     if (!name.empty() && (kind.header == name || kind.library == name)) return &kind;
   }
-  for (const auto& [component, prefixes] : starts) {
+  for (const auto& [component, prefixes] : name_starts()) {
     if (any_in(prefixes, [&](const std::string& start) { return starts_with(name, start); }))
       return kind_named(component);
   }
   return nullptr;
 }
 
+Strings header_patterns(const ComponentKind& kind) {
+  if (kind_with_file(kind.header) != &kind) return {};
+  Strings patterns{kind.header};
+  for (const auto& start :
+       name_starts().count(kind.name) != 0 ? name_starts().at(kind.name) : Strings()) {
+    if (!starts_with(start, "lib")) patterns.push_back(start + "*");
+  }
+  return patterns;
+}
+
 bool is_companion(const std::string& name) { return name == "cudnn" || name == "nccl"; }
+
+bool is_of_companion(const std::string& name) {
+  return contains(name, "cudnn") || contains(name, "nccl");
+}
 
 std::string locate_library(const Toolkit& toolkit, const ComponentKind& kind) {
   if (kind.library.empty()) return {};

@@ -30,8 +30,12 @@ const ComponentKind& component_kind(const std::string& name);
 Strings packages_for(const ComponentKind& kind, const Version& release);
 /// The component that a header or a library's file belongs to, by its name; null if none does.
 const ComponentKind* kind_with_file(const std::string& name);
+/// Shell patterns for what an #include of its headers says. Archives share their library's.
+Strings header_patterns(const ComponentKind& kind);
 /// cuDNN and NCCL ship apart from the toolkit, and only their CUDA major has to match it.
 bool is_companion(const std::string& name);
+/// Whether a file is one of theirs, by its name.
+bool is_of_companion(const std::string& name);
 
 struct Component {
   std::string name;

@@ -2,6 +2,7 @@
 
 #include "host/loader.hpp"
 #include "os/files.hpp"
+#include "os/folders.hpp"
 #include "text/quoting.hpp"
 
 namespace condacuda {
@@ -55,34 +56,57 @@ Variables home_links(const HomeRecipe& recipe) {
   return links;
 }
 
+/// Shell code that adds the link's flags to the script's arguments. `quote` is for nvcc, which
+/// hands them to a shell as they are.
+std::string adding_link_flags(const HomeRecipe& recipe, bool quote) {
+  const auto adding = [&](Strings flags) {
+    for (auto& flag : flags) {
+      if (quote && shell_quote(flag) != flag && !starts_with(flag, "-L")) flag = '"' + flag + '"';
+    }
+    return "set -- \"$@\" " + shell_join(flags) + "\n";
+  };
+  Strings flags = run_path_flags(recipe.run_path);
+  if (!recipe.seal.empty()) flags.push_back("-L" + recipe.seal + "/lib");
+  Strings more = run_path_flags(recipe.companion_run_path);
+  if (!recipe.companion_runtime.empty()) append(more, {"-Xlinker", recipe.companion_runtime});
+  return adding(flags) +
+         "case $* in *-lcudnn* | *libcudnn* | *-lnccl* | *libnccl* | *-lmpi* | *libmpi*)\n  " +
+         adding(more) + "esac\n";
+}
+
+std::string running(const HomeRecipe& recipe, Strings command) {
+  if (!recipe.seal.empty()) command.insert(command.begin(), recipe.seal + "/compile");
+  return "exec " + shell_join(command) + " \"$@\"\n";
+}
+
 std::string nvcc_script(const HomeRecipe& recipe, const std::string& home) {
   Strings flags = recipe.nvcc_flags;
-  // nvcc hands these to a shell as they are.
-  for (const auto& flag : run_path_flags(recipe.run_path))
-    flags.push_back(shell_quote(flag) == flag ? flag : '"' + flag + '"');
   flags.push_back("-L" + home + "/lib64");
   if (!recipe.companions.empty()) append(flags, {"-isystem", home + "/include"});
-  const std::string nvcc = "exec " + shell_quote(recipe.toolkit.nvcc) + " ";
-  const std::string rest = "\"$@\" " + shell_join(flags) + "\n";
-  return "#!/bin/sh\nfor word; do\n  case $word in -ccbin* | --compiler-bindir*)\n    " + nvcc +
-         rest + "  esac\ndone\n" + nvcc + "-ccbin " + shell_quote(recipe.host_compiler) + " " +
-         rest;
+  return "#!/bin/sh\nset -- \"$@\" " + shell_join(flags) + "\n" + adding_link_flags(recipe, true) +
+         "for word; do\n  case $word in -ccbin* | --compiler-bindir*)\n    " +
+         running(recipe, {recipe.toolkit.nvcc}) + "  esac\ndone\n" +
+         running(recipe, {recipe.toolkit.nvcc, "-ccbin", recipe.host_compiler});
+}
+
+std::string compiler_script(const HomeRecipe& recipe, const Strings& command) {
+  return "#!/bin/sh\ncase \" $* \" in\n*\" -\"[cESMr]\" \"* | *\" -MM \"* | *\" -fsyntax-only \"*) "
+         ";;\n*\" -o\"* | *\" -l\"*)\n" +
+         adding_link_flags(recipe, false) + "esac\n" + running(recipe, command);
 }
 
 }  // namespace
 
 std::string make_cuda_home(const HomeRecipe& recipe, const std::string& homes) {
-  const Variables links = home_links(recipe);
-  std::string contents = nvcc_script(recipe, "");
-  for (const auto& [name, target] : links) contents += name + "\n" + target + "\n";
   std::string home =
-      homes + "/cuda-" + recipe.toolkit.version.release().str() + "-" + digest(contents);
-  // Every step may be repeated, so concurrent and interrupted runs all end at the same folder.
-  for (const auto& [name, target] : links) os::make_link(home + "/" + name, target);
+      os::make_link_folder(homes + "/cuda-" + recipe.toolkit.version.release().str() + "-",
+                           home_links(recipe), [&](const std::string& folder) {
+                             Variables scripts{{"bin/nvcc", nvcc_script(recipe, folder)}};
+                             for (const auto& [name, command] : recipe.compilers)
+                               scripts["compilers/" + name] = compiler_script(recipe, command);
+                             return scripts;
+                           });
   os::make_folder(home + "/lib64/stubs");
-  const std::string script = nvcc_script(recipe, home);
-  if (os::read_if_present(home + "/bin/nvcc") != script)
-    os::write_file(home + "/bin/nvcc", script, os::Access::program);
   return home;
 }
 

@@ -16,6 +16,13 @@ struct HomeRecipe {
   std::string mpi_programs;
   /// For every run of nvcc.
   Strings nvcc_flags;
+  /// The seal's folder, if there is one.
+  std::string seal;
+  /// For compilers/, where each is a script that adds the seal and the run path to this command.
+  std::map<std::string, Strings> compilers;
+  /// Only for a link that names cuDNN, NCCL or MPI, as their folder holds much else.
+  Strings companion_run_path;
+  std::string companion_runtime;
 };
 
 /// A folder of links in the classic layout (bin, include, lib64, lib64/stubs, nvvm), whose nvcc

@@ -94,6 +94,18 @@ std::optional<Candidate> active_toolkit(const Surroundings& where) {
   return found.front();
 }
 
+std::vector<Candidate> system_toolkits(const Surroundings& where) {
+  Collector collector(where);
+  const std::string& top = where.system_root;
+  Strings usual{top + "/usr/local/cuda", top + "/opt/cuda", top + "/usr/bin/nvcc"};
+  append(usual, newest_first(top + "/usr/local", "cuda-"));
+  for (const auto& sdk :
+       newest_first(top + "/opt/nvidia/hpc_sdk/Linux_" + where.target.processor, ""))
+    append(usual, newest_first(sdk + "/cuda", "1"));
+  for (const auto& path : usual) collector.look(path, "the system's usual places");
+  return collector.take();
+}
+
 std::vector<Candidate> ambient_toolkits(const Surroundings& where) {
   Collector collector(where);
   for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
@@ -102,13 +114,7 @@ std::vector<Candidate> ambient_toolkits(const Surroundings& where) {
   }
   for (const auto& folder : split(value_of(where.environment, "PATH"), ":"))
     collector.look(folder + "/nvcc", "nvcc on PATH");
-  const std::string& top = where.system_root;
-  Strings usual{top + "/usr/local/cuda", top + "/opt/cuda", top + "/usr/bin/nvcc"};
-  append(usual, newest_first(top + "/usr/local", "cuda-"));
-  for (const auto& sdk :
-       newest_first(top + "/opt/nvidia/hpc_sdk/Linux_" + where.target.processor, ""))
-    append(usual, newest_first(sdk + "/cuda", "1"));
-  for (const auto& path : usual) collector.look(path, "the system's usual places");
+  for (auto& candidate : system_toolkits(where)) collector.add(std::move(candidate));
   return collector.take();
 }
 

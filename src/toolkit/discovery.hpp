@@ -33,6 +33,8 @@ struct Candidate {
 };
 
 std::optional<Candidate> active_toolkit(const Surroundings& where);
+/// In the system's usual places.
+std::vector<Candidate> system_toolkits(const Surroundings& where);
 /// From CUDA_HOME, CUDA_PATH, PATH and the system's usual places, in that order.
 std::vector<Candidate> ambient_toolkits(const Surroundings& where);
 /// In every conda environment, active or not.

@@ -95,7 +95,8 @@ def test_classic_home(sh):
     for name in "bin/nvcc bin/ptxas include/cuda.h include/nccl.h include/nvml.h lib64/libcudart.so lib64/stubs/libcuda.so lib64/stubs/libnvidia-ml.so nvvm/libdevice".split():
         sh.run("test", "-e", f"{home}/{name}")
     assert {seen[name] for name in ["CUDA_PATH", "NCCL_HOME", "HOROVOD_CUDA_HOME"]} == {home}
-    assert len({seen[name] for name in ["CUDAHOSTCXX", "HOST_COMPILER", "CXX", "OMPI_CXX"]}) == 1
+    compilers = [seen[name] for name in ["CUDAHOSTCXX", "HOST_COMPILER", "CXX", "OMPI_CXX"]]
+    assert len({sh.run(compiler, "--version") for compiler in compilers}) == 1
     assert (seen["CUDACXX"], seen["CUDAARCHS"], seen["TORCH_CUDA_ARCH_LIST"]) == (
         f"{home}/bin/nvcc",
         "80-real;90",
@@ -147,9 +148,11 @@ def test_old_findcuda_then_cudatoolkit(foreign_way):
     foreign_way.project(
         after="""find_package(CUDA REQUIRED)
 find_package(CUDAToolkit REQUIRED)
-cuda_add_executable(old main.cpp kernel.cu OPTIONS -DWITH_KERNEL)
+configure_file(kernel.cu old.cu COPYONLY)
+cuda_add_executable(old main.cpp ${CMAKE_BINARY_DIR}/old.cu)
 target_compile_definitions(old PRIVATE WITH_KERNEL)"""
     )
     foreign_way.configure(ENV=E("12.4"))
+    assert foreign_way.report()["architectures"] == ["80", "52"]
     foreign_way.builds("12.4")
     foreign_way.builds("12.4", foreign_way.build / "old")

@@ -234,6 +234,7 @@ def test_old_project(sh):
     sh.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_exported_library_does_not_need_us(sh):
     sh.shared_runtime = True
     sh.project(

@@ -18,8 +18,9 @@ set_target_properties(
 target_link_options(test_driver PRIVATE -Wl,--as-needed)
 add_executable(test_kernel kernel.cpp)
 
+add_library(cudnn9 SHARED cudnn.cpp)
 add_custom_target(doubles)
-add_dependencies(doubles test_driver test_kernel)
+add_dependencies(doubles test_driver test_kernel cudnn9)
 foreach(abi IN ITEMS old new)
   add_library(${abi}_abi SHARED library.cpp)
   add_library(${abi}_archive STATIC $<TARGET_OBJECTS:${abi}_abi>)

@@ -100,8 +100,9 @@ TEST_F(Actions, RunSetsWhatOtherBuildsRead) {
   for (const char* name :
        {"bin/nvcc", "bin/ptxas", "bin/mpicxx", "include/cuda_runtime.h", "lib64/stubs/libcuda.so"})
     EXPECT_TRUE(os::exists(home + "/" + name)) << name;
-  for (const char* name : {"CUDAHOSTCXX", "HOST_COMPILER", "CXX", "OMPI_CXX"})
-    EXPECT_EQ(set.at(name), at("bin/c++"));
+  for (const char* name : {"CUDAHOSTCXX", "HOST_COMPILER"}) EXPECT_EQ(set.at(name), at("bin/c++"));
+  for (const char* name : {"CXX", "OMPI_CXX"})
+    EXPECT_TRUE(contains(os::read_file(set.at(name)), at("bin/c++") + " \"$@\""));
   EXPECT_EQ(set.at("TORCH_CUDA_ARCH_LIST"), "8.0;9.0+PTX");
   EXPECT_EQ(set.at("LD_LIBRARY_PATH"), built("driver"));
   EXPECT_EQ(set.at("OMPI_MCA_opal_cuda_support"), "true");

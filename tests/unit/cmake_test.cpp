@@ -32,7 +32,8 @@ TEST_F(Answers, FollowTheRunPathSetting) {
     const Variables results = configure();
     EXPECT_EQ(contains(results.at("_CondaCUDA_CUDA_LINK_OPTIONS"), "-rpath=" + target() + "/lib"),
               mode == "install");
-    EXPECT_EQ(results.at("_CondaCUDA_BUILD_RPATH"), mode == "BUILD" ? target() + "/lib" : "");
+    EXPECT_EQ(results.at("_CondaCUDA_BUILD_TREE_ONLY") == "TRUE", mode == "BUILD");
+    EXPECT_EQ(results.at("_CondaCUDA_RUN_PATH"), mode == "OFF" ? "" : target() + "/lib");
   }
 }
 

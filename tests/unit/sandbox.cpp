@@ -130,7 +130,8 @@ Variables Sandbox::answer(const std::string& call) {
                    {"CMAKE_GENERATOR", "Ninja"},
                    {"CMAKE_SOURCE_DIR", at("source")},
                    {"CMAKE_BINARY_DIR", at("build")}});
-  std::string question = caller == Caller::toolchain ? "_CondaCUDA_CALLER=toolchain\n" : "";
+  std::string question = "_CondaCUDA_SYSTEM_ROOT=" + at("system") + "\n";
+  if (caller == Caller::toolchain) question += "_CondaCUDA_CALLER=toolchain\n";
   for (const auto& [name, value] : settings)
     question += name + "=" + replace_all(value, "\n", "\x1e") + "\n";
   put("build/CondaCUDA/question.txt", question);

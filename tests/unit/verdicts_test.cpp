@@ -100,7 +100,8 @@ TEST_F(Sound, MpiWrapperAsTheCompiler) {
   caller = Caller::wrapper;
   shell["CXX"] = script("bin/mpicxx", "[ \"$1\" = -show ] && echo c++ -lmpi && exit\nexec " +
                                           at("bin/c++") + " \"$@\"");
-  EXPECT_EQ(build_variables(request(), doctor(), "").at("OMPI_CXX"), at("bin/c++"));
+  EXPECT_TRUE(contains(os::read_file(build_variables(request(), doctor(), "").at("OMPI_CXX")),
+                       at("bin/c++") + " "));
 }
 
 TEST_F(Sound, FlatToolkitWithAnotherPackagesTargets) {
