@@ -59,8 +59,8 @@ include(cmake/build/package.cmake)
 add_custom_target(
   demo
   COMMAND
-    "${CMAKE_COMMAND}" "-DPROBE=$<TARGET_FILE:condacuda>" "-DBUILD=${PROJECT_BINARY_DIR}"
-    "-DGENERATOR=${CMAKE_GENERATOR}" -P "${PROJECT_SOURCE_DIR}/cmake/build/demo.cmake"
+    "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}" "-DGENERATOR=${CMAKE_GENERATOR}" -P
+    "${PROJECT_SOURCE_DIR}/cmake/build/demo.cmake"
   DEPENDS condacuda
   USES_TERMINAL
   VERBATIM

@@ -57,13 +57,7 @@ function(condacuda_add_gpu_test)
     )
   endif()
   _condacuda_declare_settings()
-  _condacuda_get_probe(probe failure)
-  if(failure)
-    message(FATAL_ERROR "${failure}")
-  endif()
-  # The tests must outlive the cache's copy.
-  set(runner "${CMAKE_BINARY_DIR}/CondaCUDA/condacuda")
-  file(COPY_FILE "${probe}" "${runner}" ONLY_IF_DIFFERENT)
+  _condacuda_keep_probe(runner)
 
   _condacuda_device_required(required)
   cmake_language(

@@ -61,6 +61,7 @@ _condacuda_seal_searches()
 # These come last among a target's folders, and still before /usr/local/include.
 list(APPEND CMAKE_C_STANDARD_INCLUDE_DIRECTORIES ${_CondaCUDA_EVERY_INCLUDE_DIRS})
 list(APPEND CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES ${_CondaCUDA_EVERY_INCLUDE_DIRS})
+list(APPEND CMAKE_CUDA_STANDARD_INCLUDE_DIRECTORIES ${_CondaCUDA_BORROWED_INCLUDE_DIRS})
 list(
   APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES
   CondaCUDA_CHAINLOAD_TOOLCHAIN_FILE
@@ -69,6 +70,7 @@ list(
   CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES
 )
 variable_watch(CMAKE_CUDA_ARCHITECTURES _condacuda_watch)
+variable_watch(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES _condacuda_watch)
 variable_watch(CUDAToolkit_MATH_INCLUDE_DIR _condacuda_watch)
 if(_CondaCUDA_IMPLICIT_LINK_DIRS)
   variable_watch(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES _condacuda_watch)

@@ -29,6 +29,14 @@ RECIPES = {
     "oldest-headers": "cxxopts=3.1 nlohmann_json=3.10.2",
     "newest-headers": "cxxopts<4 nlohmann_json<4",
     "mpich": "mpich",
+    "managers": "conan vcpkg zip unzip pkg-config",
+    "clangd": "clang-tools clang",
+    "manylinux": "gxx_linux-64=12 sysroot_linux-64=2.17 cxxopts nlohmann_json",
+    "torch-2.5": "python=3.12 pip",
+    "torch-2.11": "python=3.12 pip",
+    "cusparse": "cuda-version=12.9 libcusparse",
+    "nvjitlink": "cuda-version=12.1 libnvjitlink",
+    "cuobjdump": "cuda-version=12.9 cuda-cuobjdump",
     "ucx13": "cuda-version=13 openmpi ucx",
     "nccl13": "cuda-version=13 nccl",
     "tools": "ccache zsh fish lmod actionlint git",
@@ -55,6 +63,8 @@ def pip_steps(name, prefix):
             nvidia_wheels("13.4", "cuda-nvcc cuda-runtime cuda-crt nvvm") + ["nvidia-cuda-cccl"]
         ],
         "cmake-4.5": [["cmake==4.5.*"]],
+        "torch-2.5": [["--no-cache-dir", "torch==2.5.1", "numpy", "ninja", "scikit-build-core"]],
+        "torch-2.11": [["--no-cache-dir", "torch==2.11.0", "numpy", "ninja", "scikit-build-core"]],
         # The compiler runs here, and the runtime is the target's.
         "aarch64": [
             [*for_arm, *nvidia_wheels("13.0", "cuda-runtime cuda-cccl")],

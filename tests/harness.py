@@ -26,11 +26,11 @@ def swept(usual, more):
     return [*usual, *more] if SWEEP else usual
 
 
-def checked_report(text):
+def checked_report(text, schema=SCHEMA):
     import jsonschema  # Slow to load, and many tests read no report.
 
     report = json.loads(text)
-    jsonschema.validate(report, json.loads(SCHEMA.read_text()))
+    jsonschema.validate(report, json.loads(schema.read_text()))
     return report
 
 
@@ -137,7 +137,9 @@ class Shell:
 
     def json(self, *arguments, status=0):
         output = self.probe(*arguments, "--json", status=status, stderr=subprocess.DEVNULL)
-        return json.loads(output) if arguments[0] in ("list", "inspect") else checked_report(output)
+        if arguments[0] == "inspect":
+            return checked_report(output, SCHEMA.with_name("inspect.schema.json"))
+        return json.loads(output) if arguments[0] in ("list", "explain") else checked_report(output)
 
     def evaluate(self, script, *arguments):
         """Takes on the variables that bash code leaves. Gives the variables to go back to."""

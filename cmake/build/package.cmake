@@ -14,7 +14,7 @@ foreach(file IN LISTS files)
   install(FILES "cmake/${file}" DESTINATION "${modules}/${folder}")
 endforeach()
 install(TARGETS condacuda RUNTIME DESTINATION bin)
-install(FILES LICENSE docs/report.schema.json DESTINATION share/condacuda)
+install(FILES LICENSE docs/report.schema.json docs/inspect.schema.json DESTINATION share/condacuda)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_STRIP_FILES ON)

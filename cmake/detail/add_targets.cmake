@@ -34,5 +34,14 @@ function(_condacuda_add_targets)
         INTERFACE_LINK_LIBRARIES "${libraries}"
         INTERFACE_LINK_OPTIONS "${_CondaCUDA_${name}_LINK_OPTIONS}"
     )
+    if(name STREQUAL "torch")
+      target_compile_definitions(CondaCUDA::torch INTERFACE ${_CondaCUDA_torch_DEFINITIONS})
+      # Only a Python extension can link this one.
+      target_link_libraries(
+        CondaCUDA::torch
+        INTERFACE "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>:${_CondaCUDA_torch_PYTHON}>"
+      )
+      target_compile_features(CondaCUDA::torch INTERFACE cxx_std_17)
+    endif()
   endforeach()
 endfunction()

@@ -2,6 +2,7 @@
 # because enable_language needs both.
 include("${CMAKE_CURRENT_LIST_DIR}/load.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../CondaCUDAHostABI.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../CondaCUDAInspect.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../CondaCUDATesting.cmake")
 
 # A folder that a function added still sees that function's name. At its file scope, the scope above
@@ -35,6 +36,7 @@ _condacuda_step(resolve)
 if(_CondaCUDA_OK)
   if(_CondaCUDA_ENABLE_LANGUAGE)
     cmake_language(EVAL CODE "${_CondaCUDA_BEFORE_DETECTION}")
+    variable_watch(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES _condacuda_watch)
     enable_language(CUDA)
     cmake_language(EVAL CODE "${_CondaCUDA_AFTER_DETECTION}")
     set(CMAKE_CUDA_ARCHITECTURES_NATIVE "${_CondaCUDA_NATIVE}")

@@ -23,14 +23,37 @@ function(_condacuda_link_closure item traits_result files_result)
   set(${files_result} "${files}" PARENT_SCOPE)
 endfunction()
 
+# Evaluates the generator expressions whose value is plain. The others may bring in what they name.
+function(_condacuda_plain_items result items)
+  string(REGEX REPLACE "[$]<BOOL:(0|OFF|FALSE|NO|[^<>]*NOTFOUND)?>" "0" items "${items}")
+  string(REGEX REPLACE "[$]<BOOL:(1|ON|TRUE|YES)>" "1" items "${items}")
+  string(REGEX REPLACE "[$]<(0|INSTALL_INTERFACE):[^<>]*>" "" items "${items}")
+  string(
+    REGEX REPLACE
+    "[$]<(1|LINK_ONLY|BUILD_INTERFACE|BUILD_LOCAL_INTERFACE):([^<>]*)>"
+    "\\2"
+    items
+    "${items}"
+  )
+  if(items MATCHES "[$]<.*CUDA::")
+    list(APPEND items CUDA::unknown)
+  endif()
+  if(items MATCHES "[$]<.*(cudnn|nccl|mpi|MPI|torch)")
+    list(APPEND items Companion::unknown)
+  endif()
+  while(items MATCHES "[$]<[^<>]*>")
+    string(REGEX REPLACE "[$]<[^<>]*>" "unknown" items "${items}")
+  endwhile()
+  set(${result} "${items}" PARENT_SCOPE)
+endfunction()
+
 function(_condacuda_items_closure items traits_result files_result)
   set(all_traits "")
   set(all_files "")
   list(FILTER items EXCLUDE REGEX "^::@")
-  list(
-    TRANSFORM items
-    REPLACE "^[$]<(LINK_ONLY|BUILD_INTERFACE|BUILD_LOCAL_INTERFACE):(.*)>$" "\\2"
-  )
+  if(items MATCHES "[$]<")
+    _condacuda_plain_items(items "${items}")
+  endif()
   foreach(item IN LISTS items)
     _condacuda_link_closure("${item}" traits files)
     list(APPEND all_traits ${traits})
@@ -57,7 +80,7 @@ function(_condacuda_name_closure name traits_result files_result)
   endif()
   # A target that a subfolder imported cannot be seen from here, and may bring anything.
   if(
-    name MATCHES "(^|/lib)(cudnn|nccl|mpi)[^/]*$"
+    name MATCHES "(^|/lib)(cudnn|nccl|mpi|torch|c10)[^/]*$"
     OR (name MATCHES "^[A-Za-z0-9_]+::" AND NOT name MATCHES "^(CUDA|Threads|OpenMP)")
   )
     list(APPEND traits companion)

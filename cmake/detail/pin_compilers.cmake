@@ -1,13 +1,19 @@
+# Gives the RULE_LAUNCH_COMPILE or RULE_LAUNCH_LINK that applies to a target.
+function(_condacuda_rule_launcher result kind target directory)
+  get_property(rule TARGET ${target} PROPERTY RULE_LAUNCH_${kind})
+  if(NOT rule)
+    get_property(rule DIRECTORY "${directory}" PROPERTY RULE_LAUNCH_${kind})
+  endif()
+  if(NOT rule)
+    get_property(rule GLOBAL PROPERTY RULE_LAUNCH_${kind})
+  endif()
+  set(${result} "${rule}" PARENT_SCOPE)
+endfunction()
+
 # Compilers read CPATH and nvcc's variables at build time. This puts `env` in front of any launcher
 # that a target has, so that they get the checked values whichever shell runs the build.
 function(_condacuda_pin_compilers target directory)
-  get_property(rule TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE)
-  if(NOT rule)
-    get_property(rule DIRECTORY "${directory}" PROPERTY RULE_LAUNCH_COMPILE)
-  endif()
-  if(NOT rule)
-    get_property(rule GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
-  endif()
+  _condacuda_rule_launcher(rule COMPILE ${target} "${directory}")
   # This older kind of launcher comes first, and ccache would take `env` for the compiler.
   if(rule)
     set_property(

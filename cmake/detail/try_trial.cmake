@@ -11,6 +11,7 @@ function(_condacuda_try_trial result)
   foreach(name IN ITEMS CUDA ${_CondaCUDA_COMPONENTS})
     list(APPEND targets CondaCUDA::${name})
   endforeach()
+  list(REMOVE_ITEM targets CondaCUDA::torch)
   try_compile(
     _CondaCUDA_COMPILED
     "${trial}"

@@ -9,6 +9,9 @@ function(_condacuda_watch variable access value)
     AND access STREQUAL "MODIFIED_ACCESS"
   )
     set(${variable} "${_CondaCUDA_IMPLICIT_LINK_DIRS}" PARENT_SCOPE)
+  elseif(variable MATCHES "RESPONSE_FILE" AND value AND CMAKE_EXPORT_COMPILE_COMMANDS)
+    # Editors cannot read nvcc's kind of response file.
+    set(${variable} OFF PARENT_SCOPE)
   elseif(
     variable STREQUAL "CUDAToolkit_MATH_INCLUDE_DIR"
     AND access STREQUAL "MODIFIED_ACCESS"

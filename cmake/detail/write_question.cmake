@@ -43,6 +43,7 @@ function(_condacuda_write_question file)
     "CMAKE_(VERSION|COMMAND|GENERATOR|SOURCE_DIR|BINARY_DIR|BUILD_TYPE|SYSTEM_NAME|SYSTEM_PROCESSOR|SYSROOT|PREFIX_PATH)"
     "CMAKE_(TOOLCHAIN_FILE|USER_MAKE_RULES_OVERRIDE|AR|RANLIB|LINKER|LINKER_TYPE|TRY_COMPILE_TARGET_TYPE|POSITION_INDEPENDENT_CODE)"
     "CUDAToolkit_ROOT|CUDA_TOOLKIT_ROOT_DIR|MPI_CXX_COMPILER|CUDNN_ROOT|CUDNN_HOME|NCCL_ROOT|NCCL_HOME"
+    "Python3?_EXECUTABLE|PYTHON_EXECUTABLE|FETCHCONTENT_FULLY_DISCONNECTED"
   )
   # Only their names are read, so CMake still warns of a -D that nothing uses.
   get_cmake_property(_CondaCUDA_NAMES VARIABLES)
@@ -59,7 +60,7 @@ function(_condacuda_write_question file)
     endif()
   endforeach()
   get_cmake_property(all VARIABLES)
-  list(FILTER all INCLUDE REGEX "^(_CondaCUDA|CMAKE|CUD|MPI|NCCL)")
+  list(FILTER all INCLUDE REGEX "^(_CondaCUDA|CMAKE|CUD|MPI|NCCL|Python|PYTHON|FETCHCONTENT_FULLY)")
   list(APPEND all ${known})
   string(ASCII 30 line_end)
   set(text "")

@@ -7,5 +7,8 @@ add_executable(vector_add main.cpp kernel.cu)
 target_link_libraries(vector_add PRIVATE CondaCUDA::CUDA)
 install(TARGETS vector_add)
 
+# After each link: will it load, and run on this machine's GPUs or the target machines'?
+condacuda_inspect(TARGETS vector_add REQUIRED)
+
 enable_testing()
 condacuda_add_gpu_test(NAME vector_add COMMAND vector_add)

@@ -43,10 +43,7 @@ Request for_new_environment(Request request, const std::string& prefix) {
 Plan create_environment(const Request& request, const std::string& name,
                         const os::Child::Listener& say) {
   const Variables& environment = request.where.environment;
-  const PackageManager manager = PackageManager::detect("", environment);
-  if (manager.program.empty())
-    throw Stop(Code::create_failed, "found no micromamba, mamba or conda",
-               {"install one of them; micromamba is a single file and needs no root", {}});
+  const PackageManager manager = PackageManager::for_new_environment(environment);
   const std::string prefix = contains(name, "/")
                                  ? request.where.path(name)
                                  : manager.environments_folder(environment) + "/" + name;
@@ -65,8 +62,7 @@ Plan create_environment(const Request& request, const std::string& name,
     say(prefix + " failed the checks, and is removed\n");
     return plan;
   }
-  os::append_to_file(prefix + "/conda-meta/pinned",
-                     "cuda-version " + plan.toolkit.version.release().str() + ".*\n");
+  pin_release(prefix);
   folder.keep();
   return plan;
 }

@@ -1,13 +1,15 @@
 #include "actions/inspect.hpp"
 
+#include <stdexcept>
+
 #include "checks/abi.hpp"
-#include "checks/audit.hpp"
-#include "os/files.hpp"
-#include "report/json.hpp"
-#include "text/quoting.hpp"
+#include "checks/machines.hpp"
+#include "checks/symbols.hpp"
+#include "host/linker.hpp"
 #include "toolkit/wheels.hpp"
 
 namespace condacuda {
+
 namespace {
 
 /// The toolkit that a library is part of. A wheel counts as a toolkit of its release.
@@ -25,7 +27,7 @@ Findings audit_loaded(const InspectedFile& inspection, const Surroundings& where
   std::vector<Resolved> files;
   for (const auto& file : cuda_files_in(inspection.load)) {
     const auto owner = owner_of(file.path, where);
-    if (!owner) continue;
+    if (!owner && !named) continue;
     // cuDNN's and NCCL's wheels tell only the major.
     if (!toolkit || (!named && toolkit->version.parts.size() < 2)) toolkit = owner;
     files.push_back(file);
@@ -42,91 +44,170 @@ Finding not_traced(const Binary& binary, const std::string& machine) {
           {"inspect it on a machine of its own kind", {}}};
 }
 
-Variables cuda_libraries(const InspectedFile& inspection) {
+bool has_to_do_with_cuda(const InspectedFile& file) {
+  return !file.code.containers.empty() || any_in(file.binary.needed, [](const std::string& name) {
+    return is_cuda_library(name) || is_driver_library(name) || starts_with(name, "libtorch") ||
+           starts_with(name, "libc10");
+  });
+}
+
+/// What Python code would load for an extension: first from the files at hand, then from where
+/// they are or would be installed.
+Variables spare_libraries(const std::vector<Subject>& subjects, const PythonEnvironment& python) {
+  Strings sites;
   Variables libraries;
-  for (const auto& [name, path] : inspection.load.libraries) {
-    if (is_cuda_library(name) || name == "libcuda.so.1") libraries[name] = path;
+  for (const auto& subject : subjects) {
+    if (site_of(subject.path).empty()) continue;
+    add_unique(sites, site_of(subject.path));
+    libraries.emplace(os::file_name(subject.path), subject.path);
   }
+  if (any_in(subjects, [](const Subject& subject) { return subject.shown != subject.path; }))
+    append(sites, python.sites);
+  libraries.merge(package_libraries(sites));
   return libraries;
 }
 
-Json file_json(const InspectedFile& inspection) {
-  Json json;
-  json["path"] = inspection.binary.path;
-  json["string_abi"] = inspection.abi;
-  json["needs"] = inspection.binary.needs;
-  json["run_path"] = inspection.binary.run_path;
-  json["run_path_beats_environment"] = !inspection.binary.weak_run_path;
-  json["cuda_libraries"] = Json::object();
-  for (const auto& [name, path] : cuda_libraries(inspection))
-    json["cuda_libraries"][name] = path.empty() ? Json() : Json(path);
-  return json;
+class Inspector {
+ public:
+  Inspector(const Request& request, const InspectQuery& query, const std::vector<Subject>& subjects,
+            const Variables& loaded)
+      : where_(request.where),
+        loader_(where_.environment, loaded, spare_libraries(subjects, request.frameworks.python)) {
+    if (query.toolkit_is_named) toolkit_ = choose_toolkit(request.toolkit, where_).value.toolkit;
+  }
+
+  /// Nothing for a file that is of no interest, or cannot be read.
+  Decision<std::optional<InspectedFile>> inspect(const Subject& subject) {
+    InspectedFile file{subject, read_binary(subject.path)};
+    try {
+      if (!file.binary.unreadable.empty()) throw std::runtime_error(file.binary.unreadable);
+      file.code = read_gpu_code(subject.path);
+      if (!subject.is_named && !has_to_do_with_cuda(file)) return {};
+      if (subject.is_named)
+        file.abi = string_abi(read_symbols(subject.path), file.binary.is_program);
+      for (const auto& name : file.binary.needed) {
+        if (starts_with(name, "libcudart.so."))
+          file.code.cuda_major =
+              std::max(file.code.cuda_major, Version::parse_prefix(after(name, ".so.")).major());
+      }
+      const std::string other = file.binary.other_machine(where_.target);
+      if (!other.empty()) return {file, {not_traced(file.binary, other)}};
+      if (!file.binary.needed.empty()) file.load = loader_.load(file.binary);
+      return {file, check_load(file)};
+    } catch (const std::runtime_error& error) {
+      return {std::nullopt, {unreadable_binary({subject.shown, error.what()})}};
+    }
+  }
+
+ private:
+  Findings check_load(const InspectedFile& file) {
+    const Binary& binary = file.binary;
+    const bool is_own = file.subject.package.empty();
+    Findings findings;
+    for (auto finding : check_loading(binary, file.load)) {
+      // A package has plug-ins for libraries that need not be there, and a wheel's come when it is
+      // installed.
+      if (finding.code == Code::library_not_found && file.load.failure.empty() &&
+          !site_of(binary.path).empty())
+        finding.severity = std::max(finding.severity, Severity::warning);
+      if (is_own || finding.code != Code::library_not_found || !file.load.failure.empty())
+        findings.push_back(finding);
+    }
+    if (!binary.needed.empty() && file.load.failure.empty())
+      append(findings,
+             check_symbols(binary, file.load, loader_.missing_symbols(binary, file.load), !is_own));
+    if (!is_own) return findings;
+    append(findings, check_run_path(binary));
+    append(findings, audit_loaded(file, where_, toolkit_));
+    if (toolkit_ && binary.is_archive)
+      append(findings, check_code_release(binary.path, file.code, *toolkit_));
+    return findings;
+  }
+
+  const Surroundings& where_;
+  LoaderModel loader_;
+  std::optional<Toolkit> toolkit_;
+};
+
+Decision<std::vector<GpuKind>> gpus_to_judge(const Request& request, const InspectQuery& query,
+                                             const Workspace& work) {
+  Decision<std::vector<GpuKind>> gpus;
+  for (const int capability : query.gpus) gpus.value.push_back({capability, {}});
+  if (!query.gpus.empty() && request.gpus.target_machines.empty() && request.gpus.launcher.empty())
+    return gpus;
+  const Machines machines = GpuListing(request.gpus, request.where).finish(work.folder).all();
+  append(gpus.value, gpu_kinds(machines));
+  // A GPU that was asked for and not reached must not pass for one that runs everything.
+  for (const auto& finding : request.gpus.launcher.empty() && !request.gpus.required()
+                                 ? Findings()
+                                 : check_machines(machines, {true}))
+    gpus.findings.push_back(finding);
+  return gpus;
 }
 
-std::string file_text(const InspectedFile& inspection) {
-  const Binary& binary = inspection.binary;
-  Strings needs;
-  for (const auto& [family, version] : binary.needs) needs.push_back(family + "_" + version.str());
-  std::string text = binary.path + "\n  std::string ABI: " + inspection.abi + "\n";
-  if (!needs.empty()) text += "  needs: " + join(needs, ", ") + "\n";
-  if (!binary.is_archive)
-    text += std::string(binary.weak_run_path ? "  RUNPATH: " : "  RPATH: ") +
-            (binary.run_path.empty() ? "none" : join(binary.run_path, ":")) + "\n";
-  if (binary.has_audit)
-    text += "  libraries: not checked, since loading it would run its audit module\n";
-  for (const auto& [name, path] : cuda_libraries(inspection))
-    text += "  " + name + " => " + (path.empty() ? "not found" : path) + "\n";
-  return printable(text);
+Findings check_verdicts(const Inspection& inspection, bool gpus_are_named) {
+  Findings findings;
+  for (const InspectedFile* file : headline_files(inspection)) {
+    const Subject& subject = file->subject;
+    const std::string name = os::file_name(subject.path);
+    for (std::size_t i = 0; i < file->verdicts.size(); ++i) {
+      if (file->verdicts[i].fails()) {
+        findings.push_back(
+            verdict_finding(subject.package.empty() ? name : subject.package + " (" + name + ")",
+                            inspection.gpus[i], file->verdicts[i], gpus_are_named,
+                            subject.package.empty() && site_of(subject.shown).empty()));
+      }
+    }
+  }
+  return findings;
 }
 
 }  // namespace
 
-Inspection inspect_files(const Request& request, const Strings& paths, bool toolkit_is_named) {
-  const Surroundings& where = request.where;
-  const Workspace work(request.cache);
-  std::optional<Toolkit> toolkit;
-  if (toolkit_is_named) toolkit = choose_toolkit(request.toolkit, where).value.toolkit;
-  const Strings compilers =
-      compilers_in_prefix(toolkit ? toolkit->root : where.variable("CONDA_PREFIX"), where.target);
-  const Binutils tools(where.environment, compilers.empty() ? "" : compilers.front(), work.cache);
-  Inspection inspection;
-  Findings findings;
-  for (const auto& path : paths) {
-    Binary binary = tools.describe(where.path(path));
-    const Symbols symbols = binary.unreadable.empty() ? tools.symbols(binary.path) : Symbols();
-    binary.unreadable += symbols.unreadable;
-    if (!binary.unreadable.empty()) {
-      findings.push_back(unreadable_binary(binary));
-      continue;
-    }
-    const std::string other = binary.other_machine(where.target);
-    if (!other.empty()) findings.push_back(not_traced(binary, other));
-    const InspectedFile file{
-        binary, string_abi(symbols, binary.is_program),
-        other.empty() ? trace_loading(binary, where.environment) : LoadResult()};
-    append(findings, check_run_path(binary));
-    append(findings, check_loading(binary, file.load));
-    append(findings, audit_loaded(file, where, toolkit));
-    inspection.files.push_back(file);
+std::vector<const InspectedFile*> headline_files(const Inspection& inspection) {
+  std::vector<const InspectedFile*> files;
+  std::map<std::string, const InspectedFile*> largest;
+  for (const auto& file : inspection.files) {
+    if (file.code.containers.empty()) continue;
+    const InspectedFile*& best = largest[file.subject.package];
+    if (file.subject.package.empty()) files.push_back(&file);
+    if (best == nullptr || best->code.bytes < file.code.bytes) best = &file;
   }
+  for (const auto& [package, file] : largest) {
+    if (!package.empty()) files.push_back(file);
+  }
+  return files;
+}
+
+Inspection inspect_files(const Request& request, const InspectQuery& query) {
+  const Workspace work(request.cache);
+  const auto [gpus, gpu_findings] = gpus_to_judge(request, query, work);
+  auto [subjects, findings] = gather_files(query.paths, request.where, work.folder);
+  append(findings, gpu_findings);
+  const Torch torch =
+      request.frameworks.wants_torch ? require_torch(request.frameworks.python) : Torch();
+  Inspector inspector(request, query, subjects, torch.libraries());
+  Inspection inspection{gpus, {}, subjects.size(), {}};
+  std::size_t done = 0;
+  for (const auto& subject : subjects) {
+    query.progress(done++, subjects.size());
+    auto [file, found] = inspector.inspect(subject);
+    append(findings, found);
+    if (!file) continue;
+    if (torch.found() && subject.package.empty())
+      append(findings, check_extension(file->binary, file->code, torch));
+    const bool chooses = !subject.package.empty() || !site_of(subject.shown).empty() ||
+                         is_cuda_library(subject.path);
+    for (const auto& gpu : file->code.containers.empty() ? std::vector<GpuKind>() : gpus)
+      file->verdicts.push_back(judge_code(file->code, gpu, chooses));
+    inspection.files.push_back(std::move(*file));
+  }
+  query.progress(done, done);
+  append(findings,
+         check_verdicts(inspection, !query.gpus.empty() || !request.gpus.target_machines.empty() ||
+                                        !request.gpus.launcher.empty()));
   inspection.findings = demoted(findings, request.ignored);
   return inspection;
-}
-
-std::string inspection_document(const Inspection& inspection) {
-  Json json;
-  json["schema"] = report_schema;
-  json["ok"] = !has_error(inspection.findings);
-  json["files"] = Json::array();
-  for (const auto& file : inspection.files) json["files"].push_back(file_json(file));
-  json["findings"] = inspection.findings;
-  return dump_json(json, 2) + "\n";
-}
-
-std::string inspection_text(const Inspection& inspection, bool colour) {
-  std::string text;
-  for (const auto& file : inspection.files) text += file_text(file);
-  return text + render_findings(inspection.findings, colour);
 }
 
 }  // namespace condacuda

@@ -3,6 +3,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "conda/store.hpp"
+#include "os/folders.hpp"
 #include "report/json.hpp"
 #include "text/quoting.hpp"
 
@@ -36,6 +38,9 @@ std::string listing_document(const Listing& listing) {
     entry["layout"] = name_of(candidate.toolkit.layout);
     entry["found_by"] = candidate.source;
     entry["chosen"] = listing.is_chosen(candidate);
+    entry["provisioned"] = is_provisioned(candidate.toolkit.root);
+    if (is_provisioned(candidate.toolkit.root))
+      entry["size"] = os::folder_size(candidate.toolkit.root);
     json["toolkits"].push_back(entry);
   }
   json["chosen_by"] = listing.selection ? Json(listing.selection->choice.reason) : Json();
@@ -50,7 +55,11 @@ std::string listing_text(const Listing& listing, bool colour) {
     text << (listing.is_chosen(candidate) ? "* " : "  ") << std::left << std::setw(10)
          << toolkit.version.str() << std::setw(13) << name_of(toolkit.layout)
          << printable(toolkit.root + "  (" + candidate.source)
-         << (toolkit.nvcc.empty() ? "; no nvcc" : "") << ")\n";
+         << (toolkit.nvcc.empty() ? "; no nvcc" : "")
+         << (is_provisioned(toolkit.root)
+                 ? "; " + std::to_string(os::folder_size(toolkit.root) >> 20U) + " MiB"
+                 : "")
+         << ")\n";
   }
   if (listing.selection) {
     text << "* would be chosen, from " << listing.selection->choice.reason << "\n";

@@ -32,27 +32,46 @@ std::vector<Preset> local_presets(const ToolkitQuery& query, const Surroundings&
   return presets;
 }
 
-AddedPresets add_presets(const std::string& project, const std::string& name,
-                         const std::vector<Preset>& presets, const Variables& environment) {
+AddedPresets add_presets(const PresetOptions& options, const std::string& name,
+                         std::vector<Preset> presets, const Variables& environment) {
+  const std::string file = options.project + name;
   Variables taken;
+  std::string toolchain;
   try {
-    taken = preset_names(project + shared_file, environment);
-    taken.merge(preset_names(project + personal_file, environment));
-  } catch (const std::runtime_error& error) {
+    taken = preset_names(options.project + shared_file, environment);
+    const Variables shared = taken;
+    taken.merge(preset_names(options.project + personal_file, environment));
+    // CMakePresets.json cannot inherit from CMakeUserPresets.json.
+    Strings visible;
+    for (const auto& [preset, owner] : name == shared_file ? shared : taken)
+      add_unique(visible, owner);
+    if (!options.inherits.empty()) toolchain = inherited_toolchain(visible, options.inherits);
+  } catch (const std::exception& error) {
     throw Stop(Code::file_unreadable, std::string(error.what()) + "\nnothing was changed",
-               {"correct the file, then run this again", {}});
+               {"correct that, then run this again", {}});
   }
-  const std::string file = project + name;
+  for (auto& preset : presets) {
+    if (options.provision) preset.cache_variables["CondaCUDA_PROVISION"] = "ON";
+    if (options.inherits.empty()) continue;
+    preset.inherits = options.inherits;
+    preset.name += "-" + options.inherits;
+    if (!preset.toolchain_file.empty() && !ends_with(toolchain, "CondaCUDAToolchain.cmake"))
+      preset.chained_toolchain = toolchain;
+  }
   Strings names;
   for (const auto& [preset, owner] : taken) names.push_back(preset);
-  const MergedPresets merged = merge_presets(os::read_if_present(file), presets, names);
+  const bool is_for_conan = name == personal_file && !os::exists(file) &&
+                            !os::paths_in(options.project, "conanfile.").empty();
+  const MergedPresets merged =
+      merge_presets(is_for_conan ? open_to_conan("") : os::read_if_present(file), presets, names);
   if (!merged.added.empty()) os::extend_users_file(file, merged.text);
   return {file, merged, false, taken};
 }
 
 }  // namespace
 
-AddedPresets add_portable_presets(const std::string& project, const std::vector<Version>& releases,
+AddedPresets add_portable_presets(const PresetOptions& options,
+                                  const std::vector<Version>& releases,
                                   const Variables& environment) {
   std::vector<Preset> presets;
   for (const auto& version : releases) {
@@ -60,15 +79,15 @@ AddedPresets add_portable_presets(const std::string& project, const std::vector<
     presets.push_back(
         {"cuda-" + release, "CUDA " + release, "", {{"CondaCUDA_USE_VERSION", release}}});
   }
-  AddedPresets added = add_presets(project, shared_file, presets, environment);
+  AddedPresets added = add_presets(options, shared_file, presets, environment);
   added.need_toolchain_file =
-      !contains(os::read_if_present(project + "/CMakeLists.txt"), "CondaCUDA");
+      !contains(os::read_if_present(options.project + "/CMakeLists.txt"), "CondaCUDA");
   return added;
 }
 
-AddedPresets add_local_presets(const std::string& project, const ToolkitQuery& query,
+AddedPresets add_local_presets(const PresetOptions& options, const ToolkitQuery& query,
                                const Surroundings& where) {
-  return add_presets(project, personal_file, local_presets(query, where), where.environment);
+  return add_presets(options, personal_file, local_presets(query, where), where.environment);
 }
 
 }  // namespace condacuda

@@ -2,8 +2,16 @@
 
 #include "export/presets.hpp"
 #include "steps/toolkit.hpp"
+#include "toolkit/discovery.hpp"
 
 namespace condacuda {
+
+struct PresetOptions {
+  std::string project;
+  /// A configure preset of the user's, such as Conan's or vcpkg's, to build on.
+  std::string inherits;
+  bool provision = false;
+};
 
 struct AddedPresets {
   std::string file;
@@ -15,10 +23,12 @@ struct AddedPresets {
 };
 
 /// Presets that hold no path, in the project's CMakePresets.json.
-AddedPresets add_portable_presets(const std::string& project, const std::vector<Version>& releases,
+AddedPresets add_portable_presets(const PresetOptions& options,
+                                  const std::vector<Version>& releases,
                                   const Variables& environment);
+
 /// Presets for the toolkit that is named, or for each one here, in its CMakeUserPresets.json.
-AddedPresets add_local_presets(const std::string& project, const ToolkitQuery& query,
+AddedPresets add_local_presets(const PresetOptions& options, const ToolkitQuery& query,
                                const Surroundings& where);
 
 }  // namespace condacuda

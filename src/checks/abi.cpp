@@ -94,8 +94,7 @@ Findings check_loading(const Binary& binary, const LoadResult& load) {
   }
   Strings absent;
   for (const auto& [library, path] : load.libraries) {
-    if (path.empty() && !is_one_of(library, {"libcuda.so.1", "libnvidia-ml.so.1"}))
-      absent.push_back(library);
+    if (path.empty() && !is_driver_library(library)) absent.push_back(library);
   }
   if (!absent.empty()) {
     findings.push_back(
@@ -141,9 +140,8 @@ Findings check_processor(const Binary& binary, const Target& target) {
 Finding unreadable_binary(const Binary& binary) {
   return {Code::file_unreadable,
           Severity::error,
-          "cannot inspect " + binary.path + "\n" + binary.unreadable,
-          {"give an ELF program, a shared library or a static archive; reading them needs binutils",
-           {}}};
+          binary.path + " was not checked" + "\n" + binary.unreadable,
+          {"give a whole ELF program, shared library, archive or object", {}}};
 }
 
 }  // namespace condacuda

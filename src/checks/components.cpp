@@ -1,6 +1,7 @@
 #include "checks/components.hpp"
 
 #include "conda/releases.hpp"
+#include "conda/store.hpp"
 #include "os/files.hpp"
 #include "toolkit/origin.hpp"
 
@@ -65,6 +66,10 @@ Finding component_missing(const Strings& names, const Toolkit& toolkit,
   // Before CUDA 12, conda-forge does not package the toolkit's parts.
   if (toolkit.is_conda() && toolkit.layout == Layout::cudatoolkit && !is_companion(names[0])) {
     fix.text = "use CUDA 12 or later; " + create + " makes an environment";
+  } else if (is_provisioned(toolkit.root)) {
+    fix.text = "add " + join(names, ",") +
+               " to CondaCUDA_COMPONENTS in a fresh build folder, or to --with; other builds share "
+               "this environment, so another is made";
   } else if (toolkit.is_conda()) {
     fix = toolkit.target.is_cross() ? install_for_target(packages, toolkit, manager)
                                     : manager.install(for_release(packages, toolkit, manager));

@@ -1,5 +1,6 @@
 #include "checks/devices.hpp"
 
+#include "device/gpu_code.hpp"
 #include "os/files.hpp"
 
 namespace condacuda {
@@ -171,10 +172,7 @@ std::optional<Finding> predict_kernel_result(const Machine& machine, const Devic
   if (expected.architectures.empty()) return std::nullopt;
   const Fit fit = fit_of(expected.architectures, device.capability);
   if (fit == Fit::none) return not_runnable(device, expected);
-  // CUDA 12.6 kept the PTX version of 12.5.
-  const Version ptx_release =
-      expected.toolkit.within({{12, 6}}) ? Version{{12, 5}} : expected.toolkit.release();
-  if (fit == Fit::ptx && machine.cuda_version < ptx_release)
+  if (fit == Fit::ptx && newest_ptx(machine.cuda_version) < newest_ptx(expected.toolkit))
     return ptx_too_new(machine, device, expected);
   return std::nullopt;
 }

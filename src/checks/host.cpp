@@ -21,11 +21,11 @@ Fix host_fix(const Toolkit& toolkit, const HostGate& gate, const PackageManager&
                           "gxx_" + toolkit.target.conda_platform() + limit});
 }
 
-Finding host_too_new(const Compiler& host, const Toolkit& toolkit, const HostGate& gate, Fix fix) {
+Finding host_too_new(const Compiler& host, const std::string& whose_gate, const HostGate& gate,
+                     Fix fix) {
   return {Code::host_unsupported, Severity::error,
-          "CUDA " + toolkit.version.release().str() + " accepts at most " +
-              before(host.title(), " ") + " " + std::to_string(gate.limit_for(host)) + "\n" +
-              host.path + " is " + host.title(),
+          whose_gate + " accepts at most " + before(host.title(), " ") + " " +
+              std::to_string(gate.limit_for(host)) + "\n" + host.path + " is " + host.title(),
           std::move(fix)};
 }
 

@@ -13,7 +13,8 @@ namespace condacuda {
 Fix host_fix(const Toolkit& toolkit, const HostGate& gate, const PackageManager& manager,
              const Compiler& working, const std::string& named_by);
 
-Finding host_too_new(const Compiler& host, const Toolkit& toolkit, const HostGate& gate, Fix fix);
+Finding host_too_new(const Compiler& host, const std::string& whose_gate, const HostGate& gate,
+                     Fix fix);
 /// Two compilers in one program, or two kinds of std::string.
 Findings check_compiler_pair(const Compiler& cxx, const Compiler& host);
 Findings check_intrinsics(const QuickResult& result, const Compiler& host);

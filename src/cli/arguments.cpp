@@ -78,7 +78,8 @@ Arguments parse_arguments(const CommandSpec& command, const Strings& typed) {
   if (command.operands.empty() && !arguments.operands.empty())
     throw UsageError("`" + command.name + "` takes only options, and '" +
                      arguments.operands.front() + "' is not one");
-  if (!command.operands.empty() && arguments.operands.empty())
+  if (!command.operands.empty() && !starts_with(command.operands, "[") &&
+      arguments.operands.empty())
     throw UsageError("usage: condacuda " + command.name + " [options] " + command.operands);
   return arguments;
 }
@@ -88,7 +89,7 @@ std::string help_text(const CommandSpec& command) {
 }
 
 Request Arguments::request(Caller caller) const {
-  Variables variables{{"_CondaCUDA_REQUIRED_COMPONENTS", value("with")}};
+  Variables variables;
   for (const auto& name : setting_names()) {
     // A command always has the CUDA language.
     if (name == "ENABLE_LANGUAGE") continue;
@@ -98,7 +99,7 @@ Request Arguments::request(Caller caller) const {
   }
   if (!has("env")) variables["_CondaCUDA_SEED_ENV"] = variables["CondaCUDA_ENV"];
   Request request = make_request(caller, variables, environment);
-  request.gpus.say = print_progress;
+  request.gpus.say = request.provision.say = print_progress;
   return request;
 }
 
@@ -116,6 +117,9 @@ std::vector<Option> check_options() {
   std::vector<Option> options = toolkit_options();
   append(options,
          {{"with", "LIST", "Components that must be there, such as cublas,cudnn"},
+          {"python", "PATH", "The interpreter or environment whose PyTorch is meant"},
+          {"provision", "", "Make an environment if no installed toolkit fits"},
+          {"lock-file", "FILE", "The exact packages of that environment; written if it is absent"},
           {"device-check", "MODE", "AUTO, REQUIRED or OFF"},
           {"launcher", "COMMAND", "Run the device check under this, such as 'srun --gres=gpu:1'"},
           {"target-machines", "FILES", "Saved `query --json` files of the machines to build for"},
@@ -129,5 +133,14 @@ std::vector<Option> check_options() {
 Option json_option() { return {"json", "", "Print JSON"}; }
 
 void print_progress(std::string_view text) { std::cerr << text; }
+
+std::vector<Option> options_named(const Strings& names) {
+  std::vector<Option> options = check_options();
+  options.erase(
+      std::remove_if(options.begin(), options.end(),
+                     [&](const Option& option) { return !is_one_of(option.name, names); }),
+      options.end());
+  return options;
+}
 
 }  // namespace condacuda

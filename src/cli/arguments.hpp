@@ -52,4 +52,7 @@ Option json_option();
 
 void print_progress(std::string_view text);
 
+/// Some of check_options.
+std::vector<Option> options_named(const Strings& names);
+
 }  // namespace condacuda

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "actions/doctor.hpp"
+#include "actions/torch_advice.hpp"
 #include "export/variables.hpp"
 #include "plan/summary.hpp"
 
@@ -29,6 +30,8 @@ std::optional<Variables> checked_build_variables(const Arguments& arguments, boo
   if (const Strings cleaned = variables_cleaned(plan); !cleaned.empty() && !ours_alone)
     std::cerr << "condacuda: left out stubs and other toolkits' folders in " << join(cleaned, ", ")
               << "\n";
+  for (const auto& advice : torch_advice(arguments.operands, plan))
+    std::cerr << "condacuda: " << advice << "\n";
   return build_variables(request, plan, toolchain_file(), ours_alone);
 }
 

@@ -15,6 +15,9 @@ CommandSpec create_command();
 CommandSpec presets_command();
 CommandSpec toolchain_command();
 CommandSpec report_command();
+CommandSpec remove_command();
+CommandSpec bind_command();
+CommandSpec explain_command();
 
 /// What CMake, CTest and the probe itself call. Not for people, and no promise.
 int run_internal(const Strings& words);

@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "actions/inspect.hpp"
 #include "cli/commands.hpp"
 #include "cmake/calls.hpp"
 #include "device/frames.hpp"
@@ -8,6 +9,7 @@
 #include "device/slots.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "report/report.hpp"
 #include "toolkit/companions.hpp"
 #include "toolkit/mpi.hpp"
 
@@ -41,12 +43,38 @@ int run_gpu_test(const Strings& words, Variables environment) {
   return 1;
 }
 
+/// link REQUIRED OPTION... -- COMMAND...
+int link_and_inspect(const Strings& words, const Variables& environment) {
+  const auto divider = std::find(words.begin(), words.end(), "--");
+  const Strings command(divider + 1, words.end());
+  const os::Outcome link =
+      os::Child({command, environment, os::Timeout::unlimited}).wait(print_progress);
+  if (link.ending != os::Outcome::Ending::exited)
+    std::cerr << command.at(0) << " " << link.describe() << "\n";
+  if (!link.ok()) return 1;
+  // CMake has the same launcher run a device link and ranlib.
+  const auto option = std::find(command.begin(), command.end(), "-o");
+  std::string output = option < command.end() - 1 ? option[1] : "";
+  if (command.size() > 2 && ends_with(command[0], "ar")) output = command[2];
+  if (output.empty() || ends_with(output, ".o")) return 0;
+  Strings options(words.begin() + 2, divider);
+  append(options, {"--", output});
+  const Arguments arguments = parse_arguments(inspect_command(), options);
+  const Findings findings = inspect_files(arguments.request(), {{output}, {}, true}).findings;
+  std::cerr << render_findings(findings, false, "`condacuda inspect`");
+  if (words.at(1) != "1" || !has_error(findings)) return 0;
+  // So that the next build links it again, and fails again.
+  os::make_outdated(output);
+  return 1;
+}
+
 }  // namespace
 
 int run_internal(const Strings& words) {
   const Variables environment = os::environment();
   const std::string action = words.empty() ? "" : words.front();
   if (action == "gpu-test") return run_gpu_test(words, environment);
+  if (action == "link") return link_and_inspect(words, environment);
   if (action == "cmake") {
     os::end_with_parent();
     answer_cmake(words.at(1), words.at(2), environment, print_progress);

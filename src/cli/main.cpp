@@ -21,9 +21,10 @@ void print_overview(const std::vector<CommandSpec>& commands, std::ostream& out)
 
 int dispatch(Strings words) {
   const std::vector<CommandSpec> commands{
-      query_command(),     doctor_command(),     list_command(),   inspect_command(),
-      run_command(),       shell_hook_command(), create_command(), presets_command(),
-      toolchain_command(), report_command()};
+      query_command(),     doctor_command(),     list_command(),    inspect_command(),
+      run_command(),       shell_hook_command(), create_command(),  presets_command(),
+      toolchain_command(), report_command(),     explain_command(), remove_command(),
+      bind_command()};
   if (words.empty()) {
     print_overview(commands, std::cerr);
     return usage_status;

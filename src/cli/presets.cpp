@@ -10,9 +10,12 @@ namespace condacuda {
 namespace {
 
 AddedPresets add_presets_to(const std::string& project, Arguments arguments) {
+  const PresetOptions options{project, arguments.value("inherits"), arguments.has("provision")};
   if (!arguments.has("cuda")) {
+    if (arguments.has("provision"))
+      throw UsageError("--provision needs --cuda, with the releases to make");
     const Request request = arguments.request();
-    return add_local_presets(project, request.toolkit, request.where);
+    return add_local_presets(options, request.toolkit, request.where);
   }
   if (arguments.has("env"))
     throw UsageError("portable presets hold no path, so --cuda does not go with --env");
@@ -22,7 +25,7 @@ AddedPresets add_presets_to(const std::string& project, Arguments arguments) {
     releases.push_back(arguments.request().toolkit.release);
   }
   if (releases.empty()) throw UsageError("--cuda needs releases, such as 12.4,13.0");
-  return add_portable_presets(project, releases, arguments.environment);
+  return add_portable_presets(options, releases, arguments.environment);
 }
 
 int run_presets(const Arguments& arguments) {
@@ -56,15 +59,18 @@ int run_presets(const Arguments& arguments) {
 }  // namespace
 
 CommandSpec presets_command() {
-  return {"presets",
-          "Write CMake presets named cuda-12.4 and so on",
-          "",
-          {{"cuda", "RELEASES", "Write portable presets for these releases, to CMakePresets.json"},
-           {"env", "NAME_OR_PATH", "Write presets for this toolkit only"},
-           {"project", "FOLDER", "The project's top folder; by default this one"}},
-          {"condacuda presets                    # the toolkits here, in CMakeUserPresets.json",
-           "condacuda presets --cuda 12.4,13.0   # to commit"},
-          run_presets};
+  return {
+      "presets",
+      "Write CMake presets named cuda-12.4 and so on",
+      "",
+      {{"cuda", "RELEASES", "Write portable presets for these releases, to CMakePresets.json"},
+       {"env", "NAME_OR_PATH", "Write presets for this toolkit only"},
+       {"provision", "", "With --cuda, have the presets make a toolkit that is not installed"},
+       {"inherits", "PRESET", "Build on this preset of yours, and chain-load its toolchain file"},
+       {"project", "FOLDER", "The project's top folder; by default this one"}},
+      {"condacuda presets                    # the toolkits here, in CMakeUserPresets.json",
+       "condacuda presets --cuda 12.4,13.0   # to commit"},
+      run_presets};
 }
 
 }  // namespace condacuda

@@ -2,6 +2,8 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "os/foreground.hpp"
+#include "text/quoting.hpp"
 
 namespace condacuda {
 namespace {
@@ -9,10 +11,17 @@ namespace {
 int run_run(const Arguments& arguments) {
   const auto variables = checked_build_variables(arguments);
   if (!variables) return 1;
-  const os::Outcome failure =
-      os::replace_process({arguments.operands, with_changes(arguments.environment, *variables)});
-  std::cerr << "condacuda: " << arguments.operands.front() << " " << failure.describe() << "\n";
-  return failure.status == ENOENT ? 127 : 126;
+  const os::Outcome outcome =
+      os::run_in_foreground({arguments.operands, with_changes(arguments.environment, *variables)});
+  if (outcome.ending == os::Outcome::Ending::crashed) throw os::Interrupted{outcome.status};
+  if (outcome.ending == os::Outcome::Ending::not_started) {
+    std::cerr << "condacuda: " << arguments.operands.front() << " " << outcome.describe() << "\n";
+    return outcome.status == ENOENT ? 127 : 126;
+  }
+  if (!outcome.ok())
+    std::cerr << "condacuda: for the cause, pipe the output (2>&1) to `condacuda explain --env "
+              << shell_quote(variables->at("CONDACUDA_ENV")) << "`\n";
+  return outcome.status;
 }
 
 }  // namespace

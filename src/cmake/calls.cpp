@@ -4,6 +4,7 @@
 #include "cmake/question.hpp"
 #include "cmake/results.hpp"
 #include "cmake/steering.hpp"
+#include "export/clangd.hpp"
 #include "os/files.hpp"
 #include "plan/storage.hpp"
 #include "plan/summary.hpp"
@@ -58,6 +59,8 @@ Script answer_resolve(const Call& call) {
   save_plan(plan, work.folder);
   Script script;
   write_plan(request, plan, script);
+  if (!plan.linking.cuda_home.empty()) write_clangd_settings(plan, work.folder);
+  write_inspect_options(request, plan, work.folder + "/report.json", script);
   const std::string generation = next_generation(plan.state(request), work.folder);
   script.set("_CondaCUDA_DEFINITIONS",
              generation.empty() ? "" : "CONDACUDA_TOOLCHAIN_" + generation);
@@ -179,7 +182,7 @@ void answer_cmake(const std::string& call, const std::string& work_folder,
   Plan plan;
   try {
     request = make_request(read_caller(question), question, environment);
-    request.gpus.say = say;
+    request.gpus.say = request.provision.say = say;
     if (call != "resolve" && (call != "abi" || progress.found))
       plan = load_plan(request, work_folder);
     script = answers.at(call)({request, progress, Workspace(request.cache, work_folder), plan});

@@ -1,6 +1,7 @@
 #include "cmake/results.hpp"
 
 #include "report/report.hpp"
+#include "text/quoting.hpp"
 
 namespace condacuda {
 
@@ -20,6 +21,8 @@ void write_results(const Request& request, const Plan& plan, Script& script) {
   result("CXX11_ABI", value_of({{"new", "1"}, {"old", "0"}},
                                plan.compilers.cxx.works() ? plan.compilers.cxx.string_abi : ""));
   result("ARCHITECTURES", join(plan.code.names(), ";"));
+  result("TORCH_VERSION", plan.torch.version);
+  result("TORCH_CUDA_VERSION", plan.torch.cuda.str());
   const Machine machine =
       plan.gpus.present.groups.empty() ? Machine() : plan.gpus.present.groups.front().machine;
   std::size_t fewest = machine.devices.size();
@@ -36,6 +39,20 @@ void write_results(const Request& request, const Plan& plan, Script& script) {
         script.set_flag("CondaCUDA_" + typed + "_FOUND", component.found && plan.ok());
     }
   }
+}
+
+void write_inspect_options(const Request& request, const Plan& plan, const std::string& report,
+                           Script& script) {
+  Strings words{"--device-check=OFF", "--env=" + plan.toolkit.root};
+  // The report is a machine file, so no link waits for a driver or a queue.
+  Strings machines = request.gpus.target_machines;
+  if (plan.gpus.can_run_kernel()) machines.push_back(report);
+  for (const auto& file : machines) words.push_back("--target-machines=" + file);
+  for (const Code code : request.ignored) words.push_back("--ignore=" + name_of(code));
+  if (plan.torch.found())
+    append(words, {"--with=torch", "--python=" + request.frameworks.python.prefix});
+  script.set("_CondaCUDA_INSPECT_OPTIONS", replace_all(shell_join(words), "$", "$$"));
+  script.set_flag("_CondaCUDA_INSPECT_ALL", request.cmake.inspects_all);
 }
 
 void write_findings(const Findings& findings, const std::string& report, Script& script) {

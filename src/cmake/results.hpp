@@ -10,4 +10,8 @@ void write_results(const Request& request, const Plan& plan, Script& script);
 /// The findings, rendered by severity, for CMake to print.
 void write_findings(const Findings& findings, const std::string& report, Script& script);
 
+/// The options with which `inspect` judges this build's targets.
+void write_inspect_options(const Request& request, const Plan& plan, const std::string& report,
+                           Script& script);
+
 }  // namespace condacuda

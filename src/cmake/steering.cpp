@@ -201,6 +201,18 @@ void steer_searches(const Plan& plan, Script& script) {
   script.set("CUDA_HOST_COMPILER", plan.compilers.cuda.host.path);
 }
 
+/// For CondaCUDA::torch, and for a project's own find_package(Torch).
+void steer_torch(const Plan& plan, Script& script) {
+  const Torch& torch = plan.torch;
+  script.set("_CondaCUDA_torch_DEFINITIONS", torch.abi_definition());
+  script.set("_CondaCUDA_torch_PYTHON", os::find_in({torch.folder + "/lib"}, "libtorch_python.so"));
+  script.set("Torch_DIR", os::parent(os::find_in({torch.folder, os::parent(torch.library_dir)},
+                                                 "share/cmake/Torch/TorchConfig.cmake")));
+  // Torch's modules take the architectures from nowhere else.
+  if (!plan.code.architectures.empty())
+    script.set_environment("TORCH_CUDA_ARCH_LIST", torch_list(plan.code.architectures));
+}
+
 void steer_foreign_project(const Plan& plan, Script& script) {
   script.set("CUDAToolkit_ROOT", plan.toolkit.target_dir);
   Strings headers;
@@ -213,6 +225,14 @@ void steer_foreign_project(const Plan& plan, Script& script) {
   script.set_environment("CONDACUDA_ENV", plan.toolkit.root);
   script.set_flag("_CondaCUDA_EVERY_TARGET", true);
   script.set_list("_CondaCUDA_EVERY_INCLUDE_DIRS", headers);
+  // nvcc knows only its own.
+  headers.erase(std::remove_if(headers.begin(), headers.end(),
+                               [&](const std::string& folder) {
+                                 return !is_one_of(os::parent(folder) + "/lib",
+                                                   plan.toolkit.borrowed_dirs);
+                               }),
+                headers.end());
+  script.set_list("_CondaCUDA_BORROWED_INCLUDE_DIRS", headers);
 }
 
 }  // namespace
@@ -238,6 +258,7 @@ void write_plan(const Request& request, const Plan& plan, Script& script) {
   describe_targets(request, plan, script);
   describe_links(request, plan, script);
   steer_searches(plan, script);
+  if (plan.torch.found()) steer_torch(plan, script);
   if (request.for_foreign_build()) steer_foreign_project(plan, script);
   if (!plan.components.mpi_wrapper.empty() && !request.for_foreign_build())
     script.set_cache("MPI_CXX_COMPILER", "FILEPATH", plan.components.mpi_wrapper);

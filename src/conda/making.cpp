@@ -1,5 +1,7 @@
 #include "conda/making.hpp"
 
+#include <set>
+
 #include "conda/packages.hpp"
 #include "conda/solver.hpp"
 #include "os/files.hpp"
@@ -12,9 +14,27 @@ namespace {
 
 constexpr const char* unfinished_mark = "/conda-meta/condacuda-unfinished";
 
+std::string releases_on_offer(const PackageManager& manager, const Variables& environment) {
+  Strings command = manager.runner;
+  append(command, {manager.program, "search", "--json", "-c", "conda-forge", "--override-channels",
+                   "cuda-nvcc"});
+  std::set<Version> releases;
+  for (const auto& line :
+       split(os::run_tool(command, environment, os::Timeout::nodes).output, ",\n")) {
+    if (starts_with(line, "\"version\""))
+      releases.insert(Version::parse_prefix(after(after(line, ":"), "\"")).release());
+  }
+  Strings names;
+  for (const auto& release : releases) add_unique(names, release.str());
+  return names.empty() ? "" : "\nit has CUDA " + join(names, ", ");
+}
+
 /// Shows the tool's progress, and keeps its account of a failure for the finding.
-void run_solver(const Strings& command, const Strings& specs, const Variables& environment,
+void run_solver(const PackageManager& manager, const Strings& specs, const Variables& environment,
                 const os::Child::Listener& say) {
+  Strings arguments{"--override-channels"};
+  append(arguments, specs);
+  const Strings command = manager.install(arguments).command;
   say(shell_join(command) + "\n");
   std::string pending;
   Strings account;
@@ -30,7 +50,7 @@ void run_solver(const Strings& command, const Strings& specs, const Variables& e
         }
       });
   if (outcome.ok()) return;
-  const std::string tool = os::file_name(command.front());
+  const std::string tool = manager.kind;
   Strings lacking = specs_not_on_offer(account, specs);
   // The pin is in every conflict, so it is to blame only if nothing else is.
   if (lacking.size() > 1 && lacking.front() == specs.front()) lacking.erase(lacking.begin());
@@ -41,7 +61,8 @@ void run_solver(const Strings& command, const Strings& specs, const Variables& e
   }
   throw Stop(Code::create_failed,
              "conda-forge does not offer " + join(lacking, ", ") +
-                 (lacking.front() == specs.front() ? "" : " for " + specs.front()),
+                 (lacking.front() == specs.front() ? "" : " for " + specs.front()) +
+                 releases_on_offer(manager, environment),
              {"see the releases on offer with `" + tool + " search -c conda-forge " +
                   split(lacking.front(), "=<>").at(0) + "`",
               {}});
@@ -65,14 +86,18 @@ void fill_environment(PackageManager manager, const std::string& prefix, const S
   // The tools' own `create` would first delete the folder, and the mark with it.
   os::append_to_file(prefix + "/conda-meta/history", "");
   manager.prefix = prefix;
-  Strings arguments{"--override-channels"};
-  append(arguments, specs);
-  run_solver(manager.install(arguments).command, specs, environment, say);
+  run_solver(manager, specs, environment, say);
   os::remove_file(prefix + unfinished_mark);
 }
 
 Strings unfinished_specs(const std::string& prefix) {
   return lines_of(os::read_if_present(prefix + unfinished_mark));
+}
+
+void pin_release(const std::string& prefix) {
+  if (const auto nvcc = find_package(installed_packages(prefix), "cuda-nvcc"))
+    os::write_file(prefix + "/conda-meta/pinned",
+                   "cuda-version " + Version::parse_prefix(nvcc->version).release().str() + ".*\n");
 }
 
 }  // namespace condacuda

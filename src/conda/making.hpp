@@ -15,4 +15,7 @@ void fill_environment(PackageManager manager, const std::string& prefix, const S
 /// What an environment that was left half made is to hold; nothing for any other folder.
 Strings unfinished_specs(const std::string& prefix);
 
+/// Keeps later installs at the release that it has.
+void pin_release(const std::string& prefix);
+
 }  // namespace condacuda

@@ -50,6 +50,7 @@ Strings conda_command(const PackageManager& manager, const std::string& verb,
                   "-c",
                   manager.channel};
   append(command, rest);
+  command.insert(command.begin(), manager.runner.begin(), manager.runner.end());
   return command;
 }
 
@@ -76,6 +77,22 @@ PackageManager PackageManager::detect(const std::string& prefix, const Variables
     manager.kind = kind;
     break;
   }
+  return manager;
+}
+
+PackageManager PackageManager::for_new_environment(const Variables& environment) {
+  PackageManager manager = detect("", environment);
+  if (!manager.program.empty()) return manager;
+  const std::string pixi = reachable_program("pixi", environment);
+  if (pixi.empty()) {
+    throw Stop(Code::create_failed, "found no micromamba, mamba, conda or pixi",
+               {"put one on PATH; micromamba and pixi are single files from their projects' "
+                "release pages, and need no root",
+                {}});
+  }
+  // Pixi's own environments belong to a workspace.
+  manager.program = manager.kind;
+  manager.runner = {pixi, "exec", "--channel", "conda-forge", "--"};
   return manager;
 }
 
@@ -124,6 +141,7 @@ Strings PackageManager::create_command(const std::string& new_prefix, const Stri
 }
 
 std::string PackageManager::environments_folder(const Variables& environment) const {
+  if (!runner.empty()) return value_of(environment, "HOME") + "/.conda/envs";
   const os::Outcome outcome =
       os::run_tool({program, "info", "--json"}, environment, os::Timeout::driver);
   if (!outcome.ok())

@@ -18,9 +18,13 @@ struct PackageManager {
   /// For pixi: the workspace and the environment's name in it. No workspace means `pixi global`.
   std::string workspace;
   std::string name;
+  /// What must stand before `program`, where only pixi can bring that.
+  Strings runner;
 
   /// Prefers the tool that made `prefix`, which may be empty.
   static PackageManager detect(const std::string& prefix, const Variables& environment);
+  /// Throws Stop if the user has no conda tool.
+  static PackageManager for_new_environment(const Variables& environment);
 
   Fix install(const Strings& specs) const;
   /// Exchanges installed packages for builds that fit the other specs.

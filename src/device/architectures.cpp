@@ -20,16 +20,6 @@ Architectures with_last_as_ptx(const std::vector<int>& numbers) {
   return architectures;
 }
 
-void merge_into(Architectures& list, const Architecture& added) {
-  for (auto& listed : list) {
-    if (listed.target() != added.target()) continue;
-    listed.real = listed.real || added.real;
-    listed.ptx = listed.ptx || added.ptx;
-    return;
-  }
-  list.push_back(added);
-}
-
 // Machine code does not carry over to or from a Tegra, as it does within a major on the desktop.
 bool runs_as_real(int code, int capability) {
   const auto is_tegra = [](int number) { return is_in(number, {32, 53, 62, 72, 87, 101, 110}); };
@@ -64,6 +54,16 @@ Architecture parse_architecture(const std::string& typed) {
 }
 
 }  // namespace
+
+void merge_into(Architectures& list, const Architecture& added) {
+  for (auto& listed : list) {
+    if (listed.target() != added.target()) continue;
+    listed.real = listed.real || added.real;
+    listed.ptx = listed.ptx || added.ptx;
+    return;
+  }
+  list.push_back(added);
+}
 
 std::string Architecture::str() const {
   return target() + (ptx ? "" : "-real") + (real ? "" : "-virtual");
@@ -174,6 +174,20 @@ std::string torch_list(const Architectures& architectures) {
   for (const auto& code : known)
     names.push_back(capability_text(code.number) + code.suffix + (code.ptx ? "+PTX" : ""));
   return join(names, ";");
+}
+
+std::string from_torch_list(const std::string& list) {
+  static const Variables families{
+      {"pascal", "6.0;6.1+ptx"},     {"volta", "7.0+ptx"}, {"turing", "7.5+ptx"},
+      {"ampere", "8.0;8.6+ptx"},     {"ada", "8.9+ptx"},   {"hopper", "9.0+ptx"},
+      {"blackwell", "10.0;12.0+ptx"}};
+  Strings names;
+  for (const auto& word : split(lower(list), "; ,")) {
+    for (const auto& name : split(families.count(word) != 0 ? families.at(word) : word, ";"))
+      names.push_back(replace_all(name, ".", "") +
+                      (ends_with(name, "+ptx") || name == "native" ? "" : "-real"));
+  }
+  return replace_all(join(names, ";"), "+ptx", "");
 }
 
 std::string releases_with(const Architecture& architecture) {

@@ -22,6 +22,9 @@ struct Architecture {
 
 using Architectures = std::vector<Architecture>;
 
+/// Adds it, or its machine code or PTX to the entry that has its target.
+void merge_into(Architectures& list, const Architecture& added);
+
 /// Takes "90", "9.0", "sm_90" and the like; nothing for other text.
 std::optional<int> parse_capability(const std::string& text);
 /// "9.0".
@@ -46,6 +49,8 @@ Fit fit_of(const Architectures& architectures, int capability);
 Strings gencode_flags(const Architectures& architectures);
 /// For TORCH_CUDA_ARCH_LIST: "8.0;9.0+PTX".
 std::string torch_list(const Architectures& architectures);
+/// The other way, as CMake's list.
+std::string from_torch_list(const std::string& list);
 /// "CUDA 12.8 and later", to word a message; nothing for a target that is new to us.
 std::string releases_with(const Architecture& architecture);
 

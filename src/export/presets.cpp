@@ -1,5 +1,6 @@
 #include "export/presets.hpp"
 
+#include <set>
 #include <stdexcept>
 
 #include "os/files.hpp"
@@ -69,11 +70,17 @@ void add_preset(JsonDocument& document, const Preset& preset) {
   Json configure;
   configure["name"] = preset.name;
   configure["displayName"] = preset.title;
+  if (!preset.inherits.empty()) configure["inherits"] = preset.inherits;
   configure["binaryDir"] = "${sourceDir}/build/${presetName}";
   if (!preset.toolchain_file.empty())
     configure["toolchainFile"] = preset_literal(preset.toolchain_file);
   for (const auto& [name, value] : preset.cache_variables)
     configure["cacheVariables"][name] = preset_literal(value);
+  if (!preset.chained_toolchain.empty())
+    configure["cacheVariables"]["CondaCUDA_CHAINLOAD_TOOLCHAIN_FILE"] = preset.chained_toolchain;
+  // An inherited value of this variable would beat the field.
+  if (!preset.chained_toolchain.empty())
+    configure["cacheVariables"]["CMAKE_TOOLCHAIN_FILE"] = preset_literal(preset.toolchain_file);
   document.append("configurePresets", configure);
 
   Json follower;
@@ -133,6 +140,45 @@ Variables preset_names(const std::string& path, const Variables& environment) {
     }
   }
   return names;
+}
+
+std::string inherited_toolchain(const Strings& files, const std::string& name) {
+  std::map<std::string, Json> presets;
+  for (const auto& file : files) {
+    for (const Json& preset :
+         parse_presets(os::read_file(file)).json().value("configurePresets", Json::array()))
+      presets.emplace(preset.value("name", ""), preset);
+  }
+  if (presets.count(name) == 0) throw std::runtime_error("there is no configure preset " + name);
+  // A parent's parents come before the next parent.
+  Strings pending{name};
+  for (std::set<std::string> seen; !pending.empty();) {
+    const std::string next = pending.back();
+    pending.pop_back();
+    if (presets.count(next) == 0 || !seen.insert(next).second) continue;
+    const Json& preset = presets[next];
+    const Json cached =
+        preset.value("cacheVariables", Json::object()).value("CMAKE_TOOLCHAIN_FILE", Json(""));
+    std::string file =
+        preset.value("toolchainFile",
+                     cached.is_object() ? cached.value("value", "") : cached.get<std::string>());
+    // A relative one is looked for in that preset's build folder first.
+    if (const std::string built = preset.value("binaryDir", "") + "/" + file;
+        !file.empty() && os::is_file(built))
+      return built;
+    if (!file.empty()) return file;
+    const Json parents = preset.value("inherits", Json::array());
+    const Strings names =
+        parents.is_string() ? Strings{parents.get<std::string>()} : parents.get<Strings>();
+    pending.insert(pending.end(), names.rbegin(), names.rend());
+  }
+  return {};
+}
+
+std::string open_to_conan(const std::string& text) {
+  JsonDocument document(text);
+  document.set("vendor", parse_json(R"({"conan": {}})"));
+  return document.text();
 }
 
 }  // namespace condacuda

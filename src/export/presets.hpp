@@ -10,6 +10,9 @@ struct Preset {
   /// Empty in a portable preset.
   std::string toolchain_file;
   Variables cache_variables;
+  /// A preset of the user's, and its toolchain file with CMake's macros still in it.
+  std::string inherits;
+  std::string chained_toolchain;
 };
 
 struct MergedPresets {
@@ -28,5 +31,12 @@ MergedPresets merge_presets(const std::string& existing, const std::vector<Prese
 
 /// Each preset's name in a project's file and in those that it includes, and the file that has it.
 Variables preset_names(const std::string& path, const Variables& environment);
+
+/// The toolchain file that a configure preset has or inherits; empty if it has none. Throws
+/// std::runtime_error if these files have no such preset.
+std::string inherited_toolchain(const Strings& files, const std::string& name);
+
+/// Marks a new file as one to which Conan may add its own presets.
+std::string open_to_conan(const std::string& text);
 
 }  // namespace condacuda

@@ -56,7 +56,8 @@ std::string modulefile_line(const std::string& name, const std::string& value) {
   if (value.empty()) return "unsetenv " + name;
   if (is_one_of(name, {"PATH", "LIBRARY_PATH", "LD_RUN_PATH"}))
     return "prepend-path " + name + " " + tcl_quote(value);
-  if (!is_one_of(name, {"LDFLAGS", "CPPFLAGS"})) return "setenv " + name + " " + tcl_quote(value);
+  if (!is_one_of(name, {"LDFLAGS", "CPPFLAGS", "CXXFLAGS", "CUDAFLAGS"}))
+    return "setenv " + name + " " + tcl_quote(value);
   return "setenv " + name + " [string trim [format {%s %s} " + tcl_quote(value) +
          " [lindex [array get ::env " + name + "] 1]]]";
 }
@@ -107,6 +108,20 @@ Variables build_variables(const Request& request, const Plan& plan,
     if (component.found && component.name == "nccl") variables["HOROVOD_NCCL_HOME"] = home;
     if (component.found && component.name == "mpi")
       variables["MPI_HOME"] = os::parent(os::parent(os::real_path(plan.components.mpi_wrapper)));
+  }
+  if (plan.torch.found()) {
+    variables["CONDACUDA_COMPONENTS"] = "torch";
+    variables["CONDACUDA_PYTHON"] = request.frameworks.python.prefix;
+    // By custom, this makes a setup.py build its CUDA code on a machine with no GPU.
+    if (present("FORCE_CUDA").empty()) variables["FORCE_CUDA"] = "1";
+    for (const char* name : {"CXXFLAGS", "CUDAFLAGS"}) {
+      if (plan.torch.string_abi == "old")
+        variables[name] = with_flags("-D" + plan.torch.abi_definition(), present(name));
+    }
+  }
+  // The toolkit is settled, also for a build inside.
+  for (const char* name : {"CONDACUDA_PROVISION", "CONDACUDA_LOCK_FILE"}) {
+    if (!present(name).empty()) variables[name] = "";
   }
   variables["PATH"] = led_by({home + "/bin", home + "/compilers"}, present("PATH"));
 

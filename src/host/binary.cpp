@@ -1,20 +1,37 @@
 #include "host/binary.hpp"
 
+#include <cxxabi.h>
+
+#include <cstdlib>
+#include <stdexcept>
+
+#include "host/elf.hpp"
 #include "os/files.hpp"
 
 namespace condacuda {
 namespace {
-
-std::string bracketed(const std::string& line) {
-  const std::string rest = after(line, "[");
-  return rest.substr(0, rest.rfind(']'));
-}
 
 void note_version(SymbolVersions& versions, const std::string& name) {
   const std::string family = before(name, "_");
   const Version version = Version::parse(after(name, "_"));
   if (is_one_of(family, {"GLIBCXX", "CXXABI", "GLIBC"}) && version.known())
     versions[family] = std::max(versions[family], version);
+}
+
+void describe_elf(const ElfFile& elf, Binary& binary) {
+  add_unique(binary.machines, elf.machine());
+  binary.is_program = elf.is_program();
+  binary.needed = elf.dynamic_strings(DT_NEEDED);
+  binary.has_audit =
+      !elf.dynamic_strings(DT_AUDIT).empty() || !elf.dynamic_strings(DT_DEPAUDIT).empty();
+  binary.weak_run_path = !elf.dynamic_strings(DT_RUNPATH).empty();
+  // The loader ignores a run path that is empty as a whole.
+  const std::string path =
+      join(elf.dynamic_strings(binary.weak_run_path ? DT_RUNPATH : DT_RPATH), ":");
+  for (std::string rest = path.empty() ? "" : path + ":"; !rest.empty(); rest = after(rest, ":"))
+    binary.run_path.push_back(before(rest, ":"));
+  for (const auto& [number, version] : elf.versions())
+    note_version(version.library.empty() ? binary.provides : binary.needs, version.name);
 }
 
 }  // namespace
@@ -26,42 +43,37 @@ std::string Binary::other_machine(const Target& target) const {
   return {};
 }
 
-Binary parse_readelf(std::string_view output) {
-  Binary binary;
-  bool in_needs = false;
-  for (const auto& line : lines_of(output)) {
-    if (starts_with(line, "Version ")) in_needs = starts_with(line, "Version needs");
-    if (starts_with(line, "Machine:"))
-      add_unique(binary.machines,
-                 replace_all(trim(after(line, ":")), "Advanced Micro Devices ", ""));
-    if (contains(line, "EXEC (Executable") ||
-        (contains(line, "(FLAGS_1)") && contains(line, " PIE")))
-      binary.is_program = true;
-    if (contains(line, "(NEEDED)")) binary.needed.push_back(bracketed(line));
-    if (contains(line, "AUDIT)")) binary.has_audit = true;
-    if (contains(line, "(RUNPATH)") || (contains(line, "(RPATH)") && !binary.weak_run_path)) {
-      binary.weak_run_path = contains(line, "(RUNPATH)");
-      binary.run_path.clear();
-      // The loader ignores a run path that is empty as a whole.
-      for (std::string rest = bracketed(line) + ":";
-           rest.size() > (binary.run_path.empty() ? 1 : 0); rest = after(rest, ":"))
-        binary.run_path.push_back(before(rest, ":"));
-    }
-    if (contains(line, "Name: "))
-      note_version(in_needs ? binary.needs : binary.provides, before(after(line, "Name: "), " "));
+Binary read_binary(const std::string& path) {
+  Binary binary{path};
+  try {
+    binary.is_archive = is_archive(os::Bytes(path));
+    for_each_elf(path, [&](const ElfFile& elf) { describe_elf(elf, binary); });
+    if (binary.machines.empty()) binary.unreadable = "it holds no ELF file";
+  } catch (const std::runtime_error& error) {
+    binary.unreadable = error.what();
   }
   return binary;
 }
 
-Symbols parse_nm(std::string_view output) {
+std::string demangled(const std::string& name) {
+  if (!starts_with(name, "_Z")) return name;
+  const std::unique_ptr<char, void (*)(void*)> text(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text ? text.get() : name;
+}
+
+Symbols read_symbols(const std::string& path) {
   Symbols symbols;
-  for (const auto& line : lines_of(output)) {
-    const std::string entry = line.size() > 1 && line[1] == ' ' ? line : after(line, " ");
-    if (entry.size() < 3 || entry[1] != ' ') continue;
-    const std::string name = before(entry.substr(2), "@");
-    if (entry[0] == 'U') symbols.undefined.insert(name);
-    if (contains("TDBRWVui", entry.substr(0, 1))) symbols.defined.insert(name);
-    if (contains("TDBR", entry.substr(0, 1))) symbols.strong.insert(name);
+  try {
+    for_each_elf(path, [&](const ElfFile& elf) {
+      for (const auto& symbol : elf.symbols()) {
+        const std::string name = demangled(symbol.name);
+        if (symbol.defined) symbols.defined.insert(name);
+        if (!symbol.weak) (symbol.defined ? symbols.strong : symbols.undefined).insert(name);
+      }
+    });
+  } catch (const std::runtime_error& error) {
+    symbols.unreadable = error.what();
   }
   return symbols;
 }
@@ -94,44 +106,6 @@ Strings unmet_versions(const SymbolVersions& needs, const SymbolVersions& provid
       unmet.push_back(family + "_" + version.str());
   }
   return unmet;
-}
-
-Binutils::Binutils(Variables environment, std::string compiler, const os::Cache& cache)
-    : environment_(std::move(environment)), compiler_(std::move(compiler)), cache_(cache) {}
-
-std::string Binutils::tool(const std::string& name) const {
-  const std::string on_path = os::find_program(name, environment_);
-  if (!on_path.empty() || compiler_.empty()) return on_path.empty() ? name : on_path;
-  return trim(cache_.ask({compiler_, "-print-prog-name=" + name}, environment_).output);
-}
-
-Binary Binutils::describe(const std::string& path) const {
-  Binary binary;
-  if (!os::is_file(path)) {
-    binary.unreadable = os::exists(path) ? "it is not a file" : "it does not exist";
-  } else {
-    const os::Outcome outcome =
-        cache_.ask({tool("readelf"), "-h", "-d", "-V", "-W", path}, environment_, {path});
-    binary = parse_readelf(outcome.output);
-    binary.is_archive = starts_with(trim(outcome.output), "File: ");
-    const std::string complaint = before(after(outcome.output, "Error: "), "\n");
-    if (!outcome.ok() || !complaint.empty() || !contains(outcome.output, "ELF Header")) {
-      binary.unreadable =
-          "readelf " + (complaint.empty() ? outcome.describe() + " and showed no ELF header"
-                                          : "says: " + complaint);
-    }
-  }
-  binary.path = path;
-  return binary;
-}
-
-Symbols Binutils::symbols(const std::string& path) const {
-  const bool linked = !describe(path).needed.empty() || contains(os::file_name(path), ".so");
-  const os::Outcome outcome = os::run_tool({tool("nm"), "-C", linked ? "-D" : "-g", path},
-                                           environment_, os::Timeout::driver);
-  Symbols symbols = parse_nm(outcome.output);
-  if (!outcome.ok()) symbols.unreadable = "nm " + outcome.describe();
-  return symbols;
 }
 
 }  // namespace condacuda

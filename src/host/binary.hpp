@@ -6,7 +6,7 @@
 #include "os/cache.hpp"
 #include "text/version.hpp"
 
-/// Reads ELF files and archives through binutils. Nothing here executes the file.
+/// What a program, a library or an archive needs and offers. Nothing here executes the file.
 namespace condacuda {
 
 /// The newest symbol version of each family: "GLIBCXX" to 3.4.30.
@@ -44,30 +44,15 @@ struct Symbols {
   std::string unreadable;
 };
 
-/// From `readelf -h -d -V -W`.
-Binary parse_readelf(std::string_view output);
-/// From `nm -C`.
-Symbols parse_nm(std::string_view output);
+Binary read_binary(const std::string& path);
+Symbols read_symbols(const std::string& path);
+/// The name itself, if it is not C++'s.
+std::string demangled(const std::string& name);
+
 /// "new", "old", "libc++", or "unknown" if its interface does not show which std::string it uses.
 std::string string_abi(const Symbols& symbols, bool is_program = false);
 
 /// "GLIBCXX_3.4.32" for each family of which `provides` has only an older version.
 Strings unmet_versions(const SymbolVersions& needs, const SymbolVersions& provides);
-
-class Binutils {
- public:
-  /// Conda's binutils have long names; `compiler`, which may be empty, leads to them.
-  Binutils(Variables environment, std::string compiler, const os::Cache& cache);
-
-  Binary describe(const std::string& path) const;
-  Symbols symbols(const std::string& path) const;
-
- private:
-  std::string tool(const std::string& name) const;
-
-  Variables environment_;
-  std::string compiler_;
-  const os::Cache& cache_;
-};
 
 }  // namespace condacuda

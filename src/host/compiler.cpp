@@ -181,6 +181,11 @@ HostGate HostGate::parse(std::string_view header) {
   return gate;
 }
 
+HostGate HostGate::and_also(const HostGate& other) const {
+  const auto tighter = [](int a, int b) { return a == 0 || b == 0 ? a + b : std::min(a, b); };
+  return {tighter(newest_gcc, other.newest_gcc), tighter(newest_clang, other.newest_clang)};
+}
+
 int HostGate::limit_for(const Compiler& compiler) const {
   if (compiler.id == "GNU") return newest_gcc;
   return compiler.id == "Clang" ? newest_clang : 0;

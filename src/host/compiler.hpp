@@ -49,6 +49,7 @@ struct HostGate {
   int newest_clang = 0;
 
   static HostGate parse(std::string_view header);
+  HostGate and_also(const HostGate& other) const;
   /// The limit that applies to this compiler.
   int limit_for(const Compiler& compiler) const;
   bool admits(const Compiler& compiler) const;

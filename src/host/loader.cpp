@@ -44,4 +44,8 @@ Strings run_path_flags(const Strings& run_path) {
   return flags;
 }
 
+bool is_driver_library(const std::string& name) {
+  return is_one_of(name, {"libcuda.so.1", "libnvidia-ml.so.1"});
+}
+
 }  // namespace condacuda

@@ -27,4 +27,7 @@ LoadResult trace_loading(const Binary& binary, Variables environment);
 /// Linker flags for a run path that beats LD_LIBRARY_PATH, in the form both GCC and nvcc take.
 Strings run_path_flags(const Strings& run_path);
 
+/// It belongs to the GPU's machine, and may be absent from this one.
+bool is_driver_library(const std::string& name);
+
 }  // namespace condacuda

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -237,6 +238,11 @@ void make_link(const std::string& path, const std::string& target) {
 }
 
 void remove_file(const std::string& path) { unlink(path.c_str()); }
+
+void make_outdated(const std::string& path) {
+  const std::array<timespec, 2> long_ago{{{1, 0}, {1, 0}}};
+  utimensat(AT_FDCWD, path.c_str(), long_ago.data(), 0);
+}
 
 FileLock::FileLock(const std::string& path, bool wait)
     : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)),

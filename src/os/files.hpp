@@ -58,6 +58,9 @@ void make_folder(const std::string& path);
 void make_link(const std::string& path, const std::string& target);
 void remove_file(const std::string& path);
 
+/// Dates the file back, to before any source.
+void make_outdated(const std::string& path);
+
 /// A lock on a file, which is made if it is absent. It ends with this object, or with the process.
 class FileLock {
  public:

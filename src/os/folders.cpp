@@ -77,4 +77,14 @@ std::string make_link_folder(const std::string& start, const Variables& links,
   return folder;
 }
 
+std::uintmax_t folder_size(const std::string& folder) {
+  std::uintmax_t size = 0;
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; entry != end;
+       entry.increment(error)) {
+    if (!entry->is_symlink(error)) size += os::file_size(entry->path().string()).value_or(0);
+  }
+  return size;
+}
+
 }  // namespace condacuda::os

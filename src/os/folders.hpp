@@ -50,4 +50,7 @@ class ClaimedFolder {
 std::string make_link_folder(const std::string& start, const Variables& links,
                              const std::function<Variables(const std::string&)>& scripts);
 
+/// The bytes of all its files, some of which other folders may share.
+std::uintmax_t folder_size(const std::string& folder);
+
 }  // namespace condacuda::os

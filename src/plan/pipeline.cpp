@@ -15,7 +15,10 @@ class Pipeline {
   Plan resolve() {
     try {
       GpuListing listing(request_.gpus, request_.where);
-      if (settle_toolkit() && settle_compilers() && settle_code(listing)) settle_linking();
+      plan_.torch = torch_to_serve(request_.frameworks);
+      if (settle_toolkit(listing) && settle_frameworks() && settle_compilers() &&
+          settle_code(listing))
+        settle_linking();
     } catch (const Stop& stop) {
       note({stop.finding});
     }
@@ -45,30 +48,67 @@ class Pipeline {
   }
 
  private:
-  bool settle_toolkit() {
+  Strings required_components() const {
+    Strings names = request_.components.required;
+    for (const auto& name : components_for(plan_.torch)) add_unique(names, name);
+    return names;
+  }
+
+  bool settle_toolkit(GpuListing& listing) {
     const Surroundings& where = request_.where;
     note(work_.findings());
-    const auto [selection, findings] = choose_toolkit(request_.toolkit, where);
+    ToolkitNeed need{required_components(), plan_.torch.cuda, plan_.torch.gate.newest_gcc,
+                     [&] { return listing.finish(work_.folder).all(); }};
+    // What PyTorch's wheels hold need not be fetched again.
+    auto& names = need.components;
+    names.erase(std::remove_if(names.begin(), names.end(),
+                               [&](const std::string& name) {
+                                 return plan_.torch.found() &&
+                                        locate_component(with_torch_wheels({}, plan_.torch),
+                                                         component_kind(name), {})
+                                            .found &&
+                                        !component_kind(name).header.empty();
+                               }),
+                names.end());
+    const auto [selection, findings] =
+        obtain_toolkit(request_.toolkit, need, request_.provision, where);
     plan_.toolkit = selection.toolkit;
     plan_.choice = selection.choice;
     plan_.passed_over = selection.passed_over;
     return note(findings) && note(check_paths(plan_.toolkit, work_.folder)) &&
            (!request_.builds_kernel() || note(check_temporary_folder(where))) &&
            keep(plan_.packages,
-                read_packages(plan_.toolkit, request_.components.required, where.environment)) &&
+                read_packages(plan_.toolkit, required_components(), where.environment)) &&
            keep(plan_.toolkit, ask_nvcc(plan_.toolkit, request_.toolkit, where,
                                         plan_.packages.manager, work_.cache)) &&
            folder_still_fits();
   }
 
+  bool settle_frameworks() {
+    const FrameworkQuery& query = request_.frameworks;
+    if (query.torch_is_optional && plan_.torch.cuda.major() != plan_.toolkit.version.major())
+      plan_.torch = {};
+    const auto other_toolkit = [&](const Version& release) {
+      return fix_by_release(release, request_.toolkit, request_.where);
+    };
+    if (!keep(plan_.frameworks, judge_frameworks(query, plan_.torch, plan_.toolkit, other_toolkit)))
+      return false;
+    plan_.toolkit = with_torch_wheels(plan_.toolkit, plan_.torch);
+    return true;
+  }
+
   bool settle_compilers() {
     const Toolkit& toolkit = plan_.toolkit;
-    const CompilerQuery& query = request_.compilers;
+    CompilerQuery query = request_.compilers;
+    query.limit = plan_.torch.gate;
+    ComponentQuery components = request_.components;
+    components.required = required_components();
     plan_.shell = clean_shell(request_.shell, toolkit, request_.where, work_);
-    if (!keep(plan_.components,
-              find_components(request_.components, toolkit, plan_.packages.manager,
-                              request_.where.environment, work_.cache)))
+    if (!keep(plan_.components, find_components(components, toolkit, plan_.packages.manager,
+                                                request_.where.environment, work_.cache)))
       return false;
+    if (request_.frameworks.wants_torch)
+      plan_.components.all.push_back(torch_component(plan_.torch));
     const GivenCompilers given =
         given_compilers(query, toolkit, plan_.packages, plan_.shell, work_);
     plan_.compilers.cxx = given.cxx;
@@ -81,8 +121,11 @@ class Pipeline {
 
   bool settle_code(GpuListing& listing) {
     plan_.gpus = listing.finish(work_.folder);
+    note(check_torch_runs(request_.frameworks, plan_.torch, plan_.gpus.all()));
+    ArchitectureQuery query = request_.architectures;
+    query.framework = torch_architectures(plan_.torch);
     if (request_.builds_kernel() &&
-        !keep(plan_.code, choose_architectures(request_.architectures, plan_.toolkit, plan_.gpus)))
+        !keep(plan_.code, choose_architectures(query, plan_.toolkit, plan_.gpus)))
       return false;
     // With no GPU to run the kernel on, the verdict on the machines is already known.
     return plan_.gpus.can_run_kernel() || judge_machines();
@@ -104,10 +147,23 @@ class Pipeline {
     return !request_.gpus.required() || plan_.gpus.validated() || note({device_not_validated()});
   }
 
+  std::string provisioning_offer(const Finding& finding) const {
+    const Codes curable{Code::toolkit_not_found, Code::toolkit_version, Code::component_missing,
+                        Code::framework_mismatch};
+    const bool is_about_torch = request_.frameworks.wants_torch && !plan_.torch.found();
+    if (request_.provision.enabled || finding.severity != Severity::error ||
+        !is_in(finding.code, curable) || is_about_torch)
+      return {};
+    return std::string(request_.toolkit.bindings.empty() ? "" : "name no toolkit, and ") +
+           "have one made with " +
+           (request_.toolkit.env_setting == "--env" ? "--provision" : "-DCondaCUDA_PROVISION=ON");
+  }
+
   /// Adds findings that are new. True while the plan has no error.
   bool note(const Findings& findings) {
     const Findings known = plan_.findings;
-    for (const auto& finding : demoted(findings, request_.ignored)) {
+    for (auto finding : demoted(findings, request_.ignored)) {
+      finding.fix.alternative = provisioning_offer(finding);
       if (!is_in(finding, known)) plan_.findings.push_back(finding);
     }
     return plan_.ok();
@@ -127,7 +183,18 @@ class Pipeline {
 }  // namespace
 
 Plan resolve(const Request& request, const Workspace& work) {
-  return Pipeline(request, work).resolve();
+  Plan plan = Pipeline(request, work).resolve();
+  // Only a compile shows that an installed toolkit has no host compiler that fits.
+  const bool lacks_host = any_in(plan.findings, [](const Finding& finding) {
+    return finding.severity == Severity::error &&
+           is_in(finding.code, {Code::host_missing, Code::host_unsupported});
+  });
+  if (!request.provision.enabled || !lacks_host || !plan.shell.host.value.empty() ||
+      !request.toolkit.bindings.empty())
+    return plan;
+  Request again = request;
+  again.provision.passes_over_installed = true;
+  return Pipeline(again, work).resolve();
 }
 
 DeviceCode trial_code(const Plan& plan) {
@@ -156,12 +223,12 @@ Decision<BuiltCode> check_project(const Request& request, const Plan& plan,
                                            plan.expectation(request));
   append(findings, check_absent_targets(targets.named, toolkit, plan.packages.manager));
   append(findings, check_target_paths(targets, plan.scope()));
+  append(findings, check_projects_torch(targets.named, toolkit));
   append(findings, check_own_companions(targets.named, plan.scope(), environment, work.cache));
   append(findings, check_hidden_libraries(targets.beside_companions, plan.linking.full_run_path));
   if (targets.has_shared_cuda)
-    append(findings,
-           check_shared_glibc(plan.compilers, value_of(plan.shell.flags, "CMAKE_EXE_LINKER_FLAGS"),
-                              work.cache));
+    append(findings, check_shared_glibc(plan.compilers,
+                                        value_of(plan.shell.flags, "CMAKE_EXE_LINKER_FLAGS")));
   // A fault that was a warning in a package that nothing used may be an error by now.
   if (any_in(plan.findings, [](const Finding& finding) {
         return is_in(finding.code, {Code::mixed_packages, Code::package_damaged});

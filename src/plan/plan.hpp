@@ -1,14 +1,19 @@
 #pragma once
 
 #include "checks/audit.hpp"
+#include "python/torch.hpp"
 #include "request/request.hpp"
 #include "steps/built_code.hpp"
+#include "steps/frameworks.hpp"
 #include "steps/seal.hpp"
 
 namespace condacuda {
 
 /// What each step decided, as far as the steps got, and all that they found.
 struct Plan {
+  /// The one that steers the build, if any.
+  Torch torch;
+  std::vector<FrameworkFacts> frameworks;
   Toolkit toolkit;
   EarlierChoice choice;
   Strings passed_over;

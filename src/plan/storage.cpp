@@ -9,7 +9,8 @@ namespace condacuda {
 
 CONDACUDA_JSON_FIELDS(Target, processor, system)
 CONDACUDA_JSON_FIELDS(Toolkit, root, target_dir, nvcc, version, architectures, layout, target,
-                      prefixes, include_dirs, library_dirs, stub_dirs, companion_dirs)
+                      prefixes, include_dirs, library_dirs, stub_dirs, companion_dirs,
+                      borrowed_dirs)
 CONDACUDA_JSON_FIELDS(PackageManager, kind, program, prefix, channel, pinned, workspace, name)
 CONDACUDA_JSON_FIELDS(Packages, manager, versions)
 CONDACUDA_JSON_FIELDS(BuildShell, changes, flags, from_cmake, dropped, own_include_path)
@@ -27,8 +28,13 @@ CONDACUDA_JSON_FIELDS(Linking, run_path, full_run_path, required_run_path, cxx_r
                       component_runtimes, cuda_home)
 CONDACUDA_JSON_FIELDS(Seal, folder, foreign, mirrored)
 CONDACUDA_JSON_FIELDS(BuiltCode, architectures, by_project, by_nvcc)
-CONDACUDA_JSON_FIELDS(Plan, toolkit, choice, passed_over, packages, shell, components, compilers,
-                      gpus, code, seal, linking, built, trial_built, findings)
+CONDACUDA_JSON_FIELDS(HostGate, newest_gcc, newest_clang)
+CONDACUDA_JSON_FIELDS(Torch, folder, unfit, version, cuda, string_abi, gate, library_dir, wheels)
+CONDACUDA_JSON_FIELDS(Framework, name, version, cuda)
+CONDACUDA_JSON_FIELDS(FrameworkFacts, framework, details)
+CONDACUDA_JSON_FIELDS(Plan, torch, frameworks, toolkit, choice, passed_over, packages, shell,
+                      components, compilers, gpus, code, seal, linking, built, trial_built,
+                      findings)
 
 void save_plan(const Plan& plan, const std::string& work_folder) {
   os::write_file(work_folder + "/plan.json", dump_json(plan));

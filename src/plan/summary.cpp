@@ -86,6 +86,12 @@ Report summarize(const Request& request, const Plan& plan) {
     components.push_back(
         trim(component.name + " " + (component.found ? component.version : "(not found)")));
   if (!components.empty()) lines.push_back("Components: " + join(components, ", "));
+  for (const auto& [framework, details] : plan.frameworks) {
+    const Strings parts = split(
+        (framework.cuda.known() ? "for CUDA " + framework.cuda.str() : "") + "\n" + details, "\n");
+    lines.push_back("Python: " + framework.name + " " + framework.version + ", " +
+                    join(parts, ", "));
+  }
   if (!request.gpus.launcher.empty()) append(lines, describe_nodes(plan.gpus.present));
   lines.push_back(kernel_line(request, plan));
   return report;
@@ -101,6 +107,11 @@ std::string report_document(const Request& request, const Plan& plan) {
   facts["components"] = Json::object();
   for (const auto& component : plan.components.all)
     facts["components"][component.name] = component.found;
+  facts["frameworks"] = Json::object();
+  for (const auto& [framework, details] : plan.frameworks) {
+    facts["frameworks"][framework.name]["version"] = framework.version;
+    facts["frameworks"][framework.name]["cuda_version"] = framework.cuda;
+  }
   const auto& groups = plan.gpus.present.groups;
   facts.update(machine_report(groups.empty() ? Machine() : groups.front().machine));
   facts["nodes"] = Json::array();

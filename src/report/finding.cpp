@@ -4,17 +4,18 @@ namespace condacuda {
 
 const Strings& code_names() {
   static const Strings names{
-      "invalid-setting",     "unsupported-platform", "unsupported-path",   "cache-unusable",
-      "toolkit-not-found",   "toolkit-conflict",     "toolkit-ambiguous",  "toolkit-version",
-      "nvcc-missing",        "nvcc-broken",          "stale-build",        "mixed-packages",
-      "package-damaged",     "record-unreadable",    "mixed-toolkits",     "environment-leak",
-      "component-missing",   "component-mismatch",   "mpi-not-cuda-aware", "host-missing",
-      "host-unsupported",    "host-mismatch",        "host-headers",       "cxx11-abi",
-      "runtime-too-old",     "run-path-unsafe",      "library-not-found",  "file-unreadable",
-      "arch-unsupported",    "arch-not-runnable",    "no-device",          "driver-stub",
-      "driver-too-old",      "driver-older-minor",   "driver-broken",      "device-busy",
-      "device-insufficient", "device-not-validated", "kernel-failed",      "launcher-failed",
-      "node-silent",         "create-failed",        "trial-failed"};
+      "invalid-setting",   "unsupported-platform", "unsupported-path",    "cache-unusable",
+      "toolkit-not-found", "toolkit-conflict",     "toolkit-ambiguous",   "toolkit-version",
+      "nvcc-missing",      "nvcc-broken",          "stale-build",         "mixed-packages",
+      "package-damaged",   "record-unreadable",    "mixed-toolkits",      "environment-leak",
+      "component-missing", "component-mismatch",   "mpi-not-cuda-aware",  "framework-mismatch",
+      "host-missing",      "host-unsupported",     "host-mismatch",       "host-headers",
+      "cxx11-abi",         "runtime-too-old",      "run-path-unsafe",     "library-not-found",
+      "symbol-missing",    "file-unreadable",      "arch-unsupported",    "arch-not-runnable",
+      "no-device",         "driver-stub",          "driver-too-old",      "driver-older-minor",
+      "driver-broken",     "device-busy",          "device-insufficient", "device-not-validated",
+      "kernel-failed",     "launcher-failed",      "node-silent",         "create-failed",
+      "trial-failed"};
   return names;
 }
 

@@ -30,6 +30,7 @@ enum class Code : std::uint8_t {
   component_missing,
   component_mismatch,
   mpi_not_cuda_aware,
+  framework_mismatch,
   host_missing,
   host_unsupported,
   host_mismatch,
@@ -38,6 +39,7 @@ enum class Code : std::uint8_t {
   runtime_too_old,
   run_path_unsafe,
   library_not_found,
+  symbol_missing,
   file_unreadable,
   arch_unsupported,
   arch_not_runnable,
@@ -70,6 +72,8 @@ struct Fix {
   Strings command;
   /// The environment that the command makes, if it makes one.
   std::string new_environment;
+  /// A second way to cure it.
+  std::string alternative;
 };
 
 struct Finding {

@@ -13,6 +13,7 @@ void to_json(Json& json, const Finding& finding) {
   json["message"] = finding.message;
   json["fix"]["text"] = finding.fix.text;
   if (!finding.fix.command.empty()) json["fix"]["command"] = finding.fix.command;
+  if (!finding.fix.alternative.empty()) json["fix"]["alternative"] = finding.fix.alternative;
 }
 
 void from_json(const Json& json, Finding& finding) {
@@ -26,6 +27,7 @@ void from_json(const Json& json, Finding& finding) {
   json.at("message").get_to(finding.message);
   json.at("fix").at("text").get_to(finding.fix.text);
   finding.fix.command = json.at("fix").value("command", Strings());
+  finding.fix.alternative = json.at("fix").value("alternative", "");
 }
 
 Json report_json(const Report& report, const Json& facts) {
@@ -41,8 +43,8 @@ Json report_json(const Report& report, const Json& facts) {
 }
 
 Report report_from_json(const Json& json) {
-  return {json.at("summary").get<Strings>(), json.at("findings").get<Findings>(),
-          json.at("device_validated").get<bool>()};
+  return {json.value("summary", Strings()), json.at("findings").get<Findings>(),
+          json.value("device_validated", false)};
 }
 
 std::vector<Json> read_reports(const std::string& path) {

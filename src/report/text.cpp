@@ -24,6 +24,7 @@ Strings finding_lines(const Finding& finding, bool colour) {
   const std::string fix =
       finding.fix.command.empty() ? finding.fix.text : shell_join(finding.fix.command);
   if (!fix.empty()) lines.push_back(painted("fix", "1;32", colour) + ": " + printable(fix));
+  if (!finding.fix.alternative.empty()) lines.push_back(" or: " + finding.fix.alternative);
   return lines;
 }
 

@@ -38,6 +38,11 @@ const Strings& setting_names() {
                              "IGNORE",
                              "CACHE_DIR",
                              "DATA_DIR",
+                             "INSPECT",
+                             "PYTHON",
+                             "PROVISION",
+                             "COMPONENTS",
+                             "LOCK_FILE",
                              "PROBE_EXECUTABLE",
                              "CHAINLOAD_TOOLCHAIN_FILE"};
   return names;
@@ -55,7 +60,7 @@ void check_setting_names(const Settings& settings, const Variables& environment)
                 {}});
   }
   Strings variables = setting_names();
-  append(variables, {"TIME_LIMIT", "CACHE_LIMIT"});
+  append(variables, {"TIME_LIMIT", "CACHE_LIMIT", "WHEEL_LIMIT"});
   for (const auto& [name, value] : environment) {
     const std::string meant = nearest(name, variables, true);
     // A script may pass its own variable on as the setting.

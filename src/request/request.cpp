@@ -16,6 +16,12 @@ Surroundings read_surroundings(const Settings& settings, bool from_cmake, Variab
   where.system_root = settings.text("_CondaCUDA_SYSTEM_ROOT");
   where.target =
       Target::named(settings.text("CMAKE_SYSTEM_PROCESSOR"), settings.text("CMAKE_SYSTEM_NAME"));
+  const std::string home = where.variable("HOME");
+  if (os::is_folder(home)) where.data_folder = home + "/.local/share/condacuda";
+  if (starts_with(where.variable("XDG_DATA_HOME"), "/"))
+    where.data_folder = where.variable("XDG_DATA_HOME") + "/condacuda";
+  if (settings.has("CondaCUDA_DATA_DIR"))
+    where.data_folder = where.path(settings.text("CondaCUDA_DATA_DIR"));
   return where;
 }
 
@@ -39,11 +45,7 @@ CacheSettings read_cache(const Settings& settings, const Surroundings& where) {
   if (starts_with(xdg, "/")) cache.folder = xdg + "/condacuda";
   if (const auto named = settings.text("CondaCUDA_CACHE_DIR"); !named.empty())
     cache.folder = means_off(named) ? "" : where.path(named);
-  if (os::is_folder(home)) cache.data_folder = home + "/.local/share/condacuda";
-  if (starts_with(where.variable("XDG_DATA_HOME"), "/"))
-    cache.data_folder = where.variable("XDG_DATA_HOME") + "/condacuda";
-  if (settings.has("CondaCUDA_DATA_DIR"))
-    cache.data_folder = where.path(settings.text("CondaCUDA_DATA_DIR"));
+  cache.data_folder = where.data_folder;
   const std::string limit = where.variable("CONDACUDA_CACHE_LIMIT");
   if (!limit.empty() && !parse_memory(limit))
     throw invalid_setting("CONDACUDA_CACHE_LIMIT", limit, "a size such as 500M");
@@ -55,6 +57,7 @@ CMakeRun read_cmake(const Settings& settings) {
   CMakeRun cmake{settings.text("CMAKE_VERSION"), settings.text("CMAKE_COMMAND"),
                  settings.text("CMAKE_BINARY_DIR")};
   cmake.enable_cuda = settings.choice("CondaCUDA_ENABLE_LANGUAGE", {"ON", "OFF"}) == 0;
+  cmake.inspects_all = settings.choice("CondaCUDA_INSPECT", {"OFF", "ON"}) == 1;
   cmake.cxx_is_enabled = settings.has("CMAKE_CXX_COMPILER_LOADED");
   cmake.has_overrides =
       settings.has("CMAKE_TOOLCHAIN_FILE") || settings.has("CMAKE_USER_MAKE_RULES_OVERRIDE");
@@ -115,7 +118,13 @@ ToolkitQuery read_toolkit(const Settings& settings, const Surroundings& where,
   add({seeded ? "CONDACUDA_ENV" : query.env_setting, env, seeded, true});
   if (settings.has("CMAKE_CUDA_COMPILER_LOADED")) {
     query.enabled_nvcc = settings.text("CMAKE_CUDA_COMPILER");
-    query.enabled_by_name = !cmake_searched_for_nvcc(settings);
+    // A preset's CUDACXX leaves no trace, but that a search would have found another nvcc.
+    const std::string on_path = os::find_program("nvcc", where.environment);
+    const bool is_not_on_path =
+        !on_path.empty() && os::real_path(on_path) != os::real_path(query.enabled_nvcc);
+    query.enabled_by_name =
+        !cmake_searched_for_nvcc(settings) ||
+        (earlier.root.empty() ? is_not_on_path : earlier.binding == query.enabled_nvcc);
   } else {
     add({"CMAKE_CUDA_COMPILER", before(settings.text("CMAKE_CUDA_COMPILER"), ";")});
   }
@@ -147,10 +156,11 @@ ComponentQuery read_components(const Settings& settings, const Surroundings& whe
   ComponentQuery query;
   for (const auto& [names, setting] :
        {std::pair(&query.required, "_CondaCUDA_REQUIRED_COMPONENTS"),
+        std::pair(&query.required, "CondaCUDA_COMPONENTS"),
         std::pair(&query.optional, "_CondaCUDA_OPTIONAL_COMPONENTS")}) {
     for (const auto& typed : settings.words(setting)) {
       const std::string& name = component_kind(typed).name;
-      add_unique(*names, name);
+      if (name != "torch") add_unique(*names, name);
       if (typed != name) query.spellings[typed] = name;
     }
   }
@@ -208,13 +218,17 @@ GpuQuery read_gpus(const Settings& settings, const Surroundings& where) {
 }
 
 ArchitectureQuery read_architectures(const Settings& settings, const Surroundings& where,
-                                     const BuildState& earlier) {
+                                     const BuildState& earlier, bool reads_torch_list) {
   ArchitectureQuery query{"", in_conda_build(where.environment), earlier.native};
   query.from_shell = trim(where.variable("CUDAARCHS"));
   // `run` passes its choice on in the variable that users set, and says so in another.
   const std::string passed_on = where.variable("_CONDACUDA_ARCHITECTURES");
   if (!query.from_shell.empty() && before(passed_on, " ") == query.from_shell)
     query.reason = after(passed_on, " ");
+  if (query.from_shell.empty() && reads_torch_list) {
+    query.from_shell = from_torch_list(where.variable("TORCH_CUDA_ARCH_LIST"));
+    if (!query.from_shell.empty()) query.reason = "from TORCH_CUDA_ARCH_LIST";
+  }
   if (query.from_shell.empty()) query.from_shell = earlier.shell_architectures;
   const std::string value = settings.text("CMAKE_CUDA_ARCHITECTURES");
   // project(CUDA) caches CUDAARCHS or nvcc's default under a help text that a -D does not get.
@@ -234,13 +248,77 @@ Variables anchored_settings(const Settings& settings, const Request& request) {
   const std::string launcher = settings.text("CondaCUDA_LAUNCHER");
   if (!is_in(request.gpus.launcher, {split(launcher, ";"), shell_split(launcher)}))
     anchored["CondaCUDA_LAUNCHER"] = shell_join(request.gpus.launcher);
-  for (const char* name : {"CondaCUDA_ENV", "CUDAToolkit_ROOT"}) {
+  for (const char* name : {"CondaCUDA_ENV", "CUDAToolkit_ROOT", "CondaCUDA_PYTHON"}) {
     const std::string value = settings.text(name);
     if (!contains(value, "/") || starts_with(value, "/")) continue;
     const EarlierChoice& earlier = request.toolkit.earlier;
     anchored[name] = value == earlier.binding ? earlier.root : request.where.path(value);
   }
   return anchored;
+}
+
+PythonEnvironment find_python(const Settings& settings, const Surroundings& where,
+                              const ToolkitQuery& toolkit) {
+  const auto environments = [&](const std::string& typed) {
+    if (contains(typed, "/")) return Strings{where.path(typed)};
+    Strings prefixes;
+    for (const auto& [name, prefix] :
+         known_environments(where.environment, where.project, where.system_root)) {
+      if (name == typed) prefixes.push_back(prefix);
+    }
+    return prefixes;
+  };
+  if (const std::string typed = settings.text("CondaCUDA_PYTHON"); !typed.empty()) {
+    Strings places = environments(typed);
+    add_unique(places, os::find_program(typed, where.environment));
+    if (places.empty() || python_at(places[0]).sites.empty())
+      throw invalid_setting(settings.label("CondaCUDA_PYTHON"), typed,
+                            "a Python interpreter, or its environment's path or name");
+    return python_at(places[0]);
+  }
+  Strings places;
+  for (const char* name : {"Python_EXECUTABLE", "Python3_EXECUTABLE", "PYTHON_EXECUTABLE"})
+    add_unique(places, settings.text(name));
+  add_unique(places, where.variable("VIRTUAL_ENV"));
+  // A toolkit's environment may have a Python only because some package needs one.
+  for (const auto& prefix :
+       toolkit.bindings.empty() ? Strings() : environments(toolkit.bindings[0].value)) {
+    if (!python_at(prefix).find("torch").empty()) places.push_back(prefix);
+  }
+  add_unique(places, active_environment(where.environment));
+  for (const char* name : {"python", "python3"})
+    add_unique(places, os::find_program(name, where.environment));
+  for (const auto& place : places) {
+    if (PythonEnvironment python = python_at(place); !python.sites.empty()) return python;
+  }
+  return {};
+}
+
+FrameworkQuery read_frameworks(const Settings& settings, const Request& request) {
+  const auto names_torch = [&](const std::string& name) {
+    return any_in(settings.words(name),
+                  [](const std::string& word) { return lower(word) == "torch"; });
+  };
+  FrameworkQuery query;
+  const bool is_required =
+      names_torch("_CondaCUDA_REQUIRED_COMPONENTS") || names_torch("CondaCUDA_COMPONENTS");
+  query.torch_is_optional = !is_required && names_torch("_CondaCUDA_OPTIONAL_COMPONENTS");
+  query.wants_torch = is_required || query.torch_is_optional;
+  query.tells_all = request.caller == Caller::command || request.caller == Caller::wrapper;
+  if (query.wants_torch || query.tells_all)
+    query.python = find_python(settings, request.where, request.toolkit);
+  return query;
+}
+
+ProvisionQuery read_provision(const Settings& settings, const Surroundings& where) {
+  ProvisionQuery query{settings.choice("CondaCUDA_PROVISION", {"OFF", "ON"}) == 1};
+  // CMake's presets and scripts name files from the project's top.
+  if (settings.has("CondaCUDA_LOCK_FILE"))
+    query.lock_file =
+        os::absolute(settings.text("CondaCUDA_LOCK_FILE"), where.project, where.variable("HOME"));
+  query.offline = settings.has("FETCHCONTENT_FULLY_DISCONNECTED") &&
+                  !means_off(settings.text("FETCHCONTENT_FULLY_DISCONNECTED"));
+  return query;
 }
 
 LinkQuery read_linking(const Settings& settings) {
@@ -268,7 +346,10 @@ Request make_request(Caller caller, const Variables& variables, Variables enviro
   request.components = read_components(settings, where);
   request.compilers = read_compilers(settings, earlier, where.project);
   request.gpus = read_gpus(settings, where);
-  request.architectures = read_architectures(settings, where, earlier);
+  request.provision = read_provision(settings, where);
+  request.frameworks = read_frameworks(settings, request);
+  request.architectures =
+      read_architectures(settings, where, earlier, request.frameworks.wants_torch || !from_cmake);
   request.cmake.anchored = anchored_settings(settings, request);
   if (from_cmake)
     request.build_folder = {earlier, fresh_configure_command(settings, request.cmake.anchored)};

@@ -2,7 +2,9 @@
 
 #include "steps/architectures.hpp"
 #include "steps/build_folder.hpp"
+#include "steps/frameworks.hpp"
 #include "steps/linking.hpp"
+#include "steps/provision.hpp"
 
 namespace condacuda {
 
@@ -25,6 +27,8 @@ struct CMakeRun {
   bool has_overrides = false;
   /// An earlier find_package of this configure has seen the kernel pass.
   bool gate_is_open = false;
+  /// CondaCUDA_INSPECT.
+  bool inspects_all = false;
   /// Which of the variables that we may set have a value in the cache.
   Strings cached;
   /// All that may change what CMake detects or builds.
@@ -42,6 +46,8 @@ struct Request {
   CMakeRun cmake;
 
   ToolkitQuery toolkit;
+  ProvisionQuery provision;
+  FrameworkQuery frameworks;
   BuildFolder build_folder;
   ShellQuery shell;
   ComponentQuery components;

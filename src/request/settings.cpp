@@ -27,6 +27,10 @@ std::string option_for_setting(const std::string& setting) {
                                  {"CondaCUDA_LAUNCHER", "--launcher"},
                                  {"CondaCUDA_TARGET_MACHINES", "--target-machines"},
                                  {"CondaCUDA_IGNORE", "--ignore"},
+                                 {"CondaCUDA_COMPONENTS", "--with"},
+                                 {"CondaCUDA_PYTHON", "--python"},
+                                 {"CondaCUDA_PROVISION", "--provision"},
+                                 {"CondaCUDA_LOCK_FILE", "--lock-file"},
                                  {"CondaCUDA_MIN_GPUS", "--min-gpus"},
                                  {"CondaCUDA_MIN_COMPUTE_CAPABILITY", "--min-compute-capability"},
                                  {"CondaCUDA_MIN_MEMORY", "--min-memory"}};

@@ -25,6 +25,15 @@ DeviceCode native_code(const ArchitectureQuery& query, const Toolkit& toolkit, c
   } else {
     code.architectures = portable_architectures(toolkit.architectures);
     code.reason = "a portable list";
+    Strings shared;
+    for (const auto& architecture : query.framework) {
+      if (architecture.suffix.empty() && is_one_of(architecture.target(), toolkit.architectures))
+        shared.push_back(architecture.target());
+    }
+    if (!shared.empty()) {
+      code.architectures = portable_architectures(shared);
+      code.reason = "a portable list, of those that PyTorch has";
+    }
   }
   code.native = code.names();
   return code;

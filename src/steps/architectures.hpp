@@ -15,6 +15,8 @@ struct ArchitectureQuery {
   std::string from_shell;
   /// Why `run` chose the list, if it did.
   std::string reason;
+  /// What a framework has code for, which is then all that a portable list need have.
+  Architectures framework;
 };
 
 /// The code that nvcc is to make.

@@ -36,7 +36,8 @@ class CompilerSearch {
         shell_(shell),
         work_(work),
         gate_(HostGate::parse(
-            os::read_if_present(os::find_in(toolkit.include_dirs, "crt/host_config.h")))) {}
+                  os::read_if_present(os::find_in(toolkit.include_dirs, "crt/host_config.h")))
+                  .and_also(query.limit)) {}
 
   GivenCompilers given() const {
     GivenCompilers compilers;
@@ -198,7 +199,15 @@ class CompilerSearch {
   }
 
   Finding rejection(const Attempt& failed, const Fix& fix, bool another_works) const {
-    if (!admitted(failed.cuda.host)) return host_too_new(failed.cuda.host, toolkit_, gate_, fix);
+    if (!admitted(failed.cuda.host)) {
+      const bool by_framework =
+          !query_.limit.admits(failed.cuda.host) &&
+          gate_.limit_for(failed.cuda.host) == query_.limit.limit_for(failed.cuda.host);
+      return host_too_new(
+          failed.cuda.host,
+          (by_framework ? "PyTorch with CUDA " : "CUDA ") + toolkit_.version.release().str(), gate_,
+          fix);
+    }
     const BuildTrace trace = BuildTrace::parse(failed.result.output);
     const Findings strangers =
         audit(cuda_files_in(trace), {toolkit_, {}, shell_.carriers(), packages_.manager});

@@ -22,6 +22,8 @@ struct CompilerQuery {
   std::string project;
   /// We shape the build, so a fault that we can cure in it need not be told.
   bool for_build = false;
+  /// A framework's bounds, which may be tighter than nvcc's.
+  HostGate limit;
   Codes ignored;
 };
 

@@ -55,7 +55,8 @@ Gpus GpuListing::finish(const std::string& work_folder) {
   Gpus gpus;
   for (const auto& file : query_.target_machines)
     append(gpus.targets.groups, read_machine_file(file));
-  if (question_) gpus.present.groups = {{question_->answer(), {}}};
+  if (question_ && !answer_) answer_ = question_->answer();
+  if (answer_) gpus.present.groups = {{*answer_, {}}};
   if (question_ || !touches_driver(query_, where_.target)) return gpus;
   return launch(gpus, query_, "", where_.environment, work_folder);
 }

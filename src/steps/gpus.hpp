@@ -45,6 +45,7 @@ class GpuListing {
   const GpuQuery& query_;
   const Surroundings& where_;
   std::optional<DriverQuestion> question_;
+  std::optional<Machine> answer_;
 };
 
 /// The same GPUs, with what the kernel's program did on each.

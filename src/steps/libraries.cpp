@@ -1,23 +1,26 @@
 #include "steps/libraries.hpp"
 
+#include <stdexcept>
+
 #include "checks/abi.hpp"
+#include "checks/gpu_code.hpp"
 #include "os/files.hpp"
 
 namespace condacuda {
 namespace {
 
-LinkTarget link_target(const LinkedProgram& program, const Binutils& tools) {
+LinkTarget link_target(const LinkedProgram& program) {
   LinkTarget target{program.cxx, {}, {}};
   if (!program.linking.cxx_runtime.empty()) target.compiler.libstdcxx = program.linking.cxx_runtime;
-  target.provides = tools.describe(target.compiler.libstdcxx).provides;
+  target.provides = read_binary(target.compiler.libstdcxx).provides;
   // Conda's activation passes this flag, which leaves glibc to the loader.
   if (!contains(program.linker_flags, "--allow-shlib-undefined"))
-    target.provides.merge(tools.describe(program.cxx.libc).provides);
+    target.provides.merge(read_binary(program.cxx.libc).provides);
   return target;
 }
 
-std::set<std::string> runtime_symbols(const Compiler& compiler, const Binutils& tools,
-                                      const Variables& environment, const os::Cache& cache) {
+std::set<std::string> runtime_symbols(const Compiler& compiler, const Variables& environment,
+                                      const os::Cache& cache) {
   if (compiler.libstdcxx.empty() || compiler.libc.empty()) return {};
   // Parts of libstdc++ come only as archives.
   Strings files{compiler.libstdcxx, compiler.libc};
@@ -27,7 +30,7 @@ std::set<std::string> runtime_symbols(const Compiler& compiler, const Binutils& 
         trim(cache.ask({compiler.path, "-print-file-name=" + name}, environment).output));
   std::set<std::string> symbols;
   for (const auto& file : files) {
-    Symbols of_file = os::is_file(file) ? tools.symbols(file) : Symbols();
+    Symbols of_file = os::is_file(file) ? read_symbols(file) : Symbols();
     // Half a list would make sound calls look missing.
     if (!of_file.unreadable.empty()) return {};
     symbols.merge(of_file.defined);
@@ -54,24 +57,33 @@ LoadResult load_in_program(const Binary& binary, const Strings& siblings, const 
   return load;
 }
 
+Findings check_archive_release(const std::string& file, const Toolkit& toolkit) {
+  try {
+    return check_code_release(file, read_gpu_code(file), toolkit);
+  } catch (const std::runtime_error& error) {
+    return {unreadable_binary({file, error.what()})};
+  }
+}
+
 }  // namespace
 
 Findings check_libraries(const Strings& files, const LinkedProgram& program,
                          const Surroundings& where, const os::Cache& cache) {
-  const Binutils tools(where.environment, program.cxx.path, cache);
-  LinkTarget target = link_target(program, tools);
+  LinkTarget target = link_target(program);
   Findings findings;
   for (const auto& file : files) {
-    const Binary binary = tools.describe(file);
+    const Binary binary = read_binary(file);
     if (!binary.unreadable.empty()) {
       findings.push_back(unreadable_binary(binary));
       continue;
     }
     if (binary.is_archive && target.symbols.empty())
-      target.symbols = runtime_symbols(target.compiler, tools, where.environment, cache);
+      target.symbols = runtime_symbols(target.compiler, where.environment, cache);
     Findings linking = check_processor(binary, where.target);
-    if (linking.empty()) linking = check_linking(binary, tools.symbols(file), target);
+    if (linking.empty()) linking = check_linking(binary, read_symbols(file), target);
     append(findings, linking);
+    if (binary.is_archive && program.cuda)
+      append(findings, check_archive_release(file, program.cuda->toolkit));
     append(findings, check_run_path(binary));
     if (!linking.empty() || where.target.is_cross()) continue;
     const LoadResult load = load_in_program(binary, files, program.linking, where.environment);
@@ -81,14 +93,12 @@ Findings check_libraries(const Strings& files, const LinkedProgram& program,
   return findings;
 }
 
-Findings check_shared_glibc(const Compilers& compilers, const std::string& linker_flags,
-                            const os::Cache& cache) {
+Findings check_shared_glibc(const Compilers& compilers, const std::string& linker_flags) {
   const Compiler& host = compilers.cuda.host;
   const Compiler& cxx = compilers.cxx;
   if (host.libc == cxx.libc || contains(linker_flags, "--allow-shlib-undefined")) return {};
-  const Binutils tools(compilers.cuda.environment, cxx.path, cache);
   const Strings unmet =
-      unmet_versions(tools.describe(host.libc).provides, tools.describe(cxx.libc).provides);
+      unmet_versions(read_binary(host.libc).provides, read_binary(cxx.libc).provides);
   if (unmet.empty()) return {};
   return {{Code::runtime_too_old,
            Severity::error,

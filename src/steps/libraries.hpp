@@ -20,7 +20,6 @@ Findings check_libraries(const Strings& files, const LinkedProgram& program,
 
 /// Whether a shared library that nvcc's host compiler links can go into a program that the C++
 /// compiler links.
-Findings check_shared_glibc(const Compilers& compilers, const std::string& linker_flags,
-                            const os::Cache& cache);
+Findings check_shared_glibc(const Compilers& compilers, const std::string& linker_flags);
 
 }  // namespace condacuda

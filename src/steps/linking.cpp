@@ -11,14 +11,13 @@ namespace {
 
 /// The libstdc++ beside a component's library, if the component needs it and the compiler's will
 /// not do.
-std::string runtime_for(const Component& component, const Binutils& tools,
-                        const SymbolVersions& linked) {
+std::string runtime_for(const Component& component, const SymbolVersions& linked) {
   const std::string folder = os::parent(component.libraries.at(0));
   std::string runtime = os::find_in({folder}, "libstdc++.so.6");
   // cuDNN loads its other libraries later, when the program's libstdc++ is already in place.
   for (const auto& path :
        runtime.empty() ? Strings() : os::paths_in(folder, "lib" + component.name)) {
-    if (ends_with(path, ".so") && !unmet_versions(tools.describe(path).needs, linked).empty())
+    if (ends_with(path, ".so") && !unmet_versions(read_binary(path).needs, linked).empty())
       return runtime;
   }
   return {};
@@ -61,17 +60,17 @@ Strings Linking::libraries_of(const Component& component) const {
 Linking plan_linking(const LinkQuery& query, const Toolkit& toolkit, const Components& components,
                      const Compilers& compilers, const Seal& seal, const Workspace& work) {
   const Compiler& host = compilers.cuda.host;
-  const Binutils tools(compilers.cuda.environment, compilers.cxx.path, work.cache);
   Linking linking;
   const auto add_to_run_path = [&](const std::string& folder) {
     if (!is_system_folder(folder)) add_unique(linking.run_path, folder);
   };
+  for (const auto& folder : toolkit.borrowed_dirs) add_to_run_path(folder);
   for (const auto& folder : toolkit.library_dirs) add_to_run_path(folder);
 
   // A program gets one libstdc++, so it must be the newest that any of its parts needs.
   std::string runtime = compilers.cxx.libstdcxx;
   if (host.libstdcxx != runtime &&
-      !unmet_versions(tools.describe(host.libstdcxx).provides, tools.describe(runtime).provides)
+      !unmet_versions(read_binary(host.libstdcxx).provides, read_binary(runtime).provides)
            .empty()) {
     runtime = linking.cxx_runtime = host.libstdcxx;
   }
@@ -86,7 +85,7 @@ Linking plan_linking(const LinkQuery& query, const Toolkit& toolkit, const Compo
     }
     if (component.name == "mpi") home.mpi_programs = os::parent(components.mpi_wrapper);
     if (!is_companion(component.name)) continue;
-    const std::string needed = runtime_for(component, tools, tools.describe(runtime).provides);
+    const std::string needed = runtime_for(component, read_binary(runtime).provides);
     if (!needed.empty())
       (component.required ? home.cxx_runtime : home.companion_runtime) =
           linking.component_runtimes[component.name] = needed;

@@ -95,7 +95,7 @@ std::vector<Lack> link_libraries(const AuditScope& scope, const Strings& elsewhe
   const Toolkit& toolkit = scope.toolkit;
   std::vector<Lack> lacks;
   for (const auto& kind : component_kinds()) {
-    if (is_one_of(kind.name, {"OpenCL", "mpi", "bin2c"})) continue;
+    if (is_one_of(kind.name, {"OpenCL", "mpi", "bin2c", "torch"})) continue;
     const Component* named = chosen(kind, scope);
     const Component component = named != nullptr ? *named : locate_component(toolkit, kind, {});
     if (!component.libraries.empty() &&

@@ -149,7 +149,8 @@ Selection select_enabled(const ToolkitQuery& query, const Surroundings& where,
     return {enabled,
             query.earlier.root == enabled.root
                 ? query.earlier
-                : EarlierChoice{"", "the project's CUDA compiler", "", "", ""},
+                : EarlierChoice{"", "the project's CUDA compiler",
+                                query.enabled_by_name ? query.enabled_nvcc : "", "", ""},
             {}};
   // Choosing it leads to the finding that fits: nvcc-missing, or stale-build.
   if (active->toolkit.nvcc.empty() || !query.earlier.root.empty())
@@ -282,6 +283,17 @@ Decision<Selection> choose_toolkit(const ToolkitQuery& query, const Surroundings
     selection->choice.shell_hint = shell_hint(environment);
   }
   return {*selection, findings};
+}
+
+Fix fix_by_release(const Version& release, ToolkitQuery query, const Surroundings& where) {
+  query.range = {};
+  query.release = {{release.major()}};
+  for (const auto& candidate : all_toolkits(where)) {
+    if (is_usable(candidate.toolkit, query))
+      return {"set " + query.env_setting + " to " + short_label(candidate.toolkit), {}};
+  }
+  query.release = release;
+  return make_environment(query, where);
 }
 
 }  // namespace condacuda

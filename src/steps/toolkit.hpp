@@ -55,4 +55,7 @@ Decision<Selection> choose_toolkit(const ToolkitQuery& query, const Surroundings
 Findings check_release(const Toolkit& toolkit, const ToolkitQuery& query,
                        const Surroundings& where);
 
+/// The way to a toolkit of another release: one that is here, or the command that makes one.
+Fix fix_by_release(const Version& release, ToolkitQuery query, const Surroundings& where);
+
 }  // namespace condacuda

@@ -25,6 +25,8 @@ TrialRecipe plan_trial(const LinkQuery& query, const Toolkit& toolkit, const Com
   if (!with_kernel) recipe.cuda.nvcc.clear();
   Strings include_dirs = toolkit.include_dirs;
   for (const auto& component : components.found()) {
+    // Loading it would take seconds, and show nothing that its files do not.
+    if (component.name == "torch") continue;
     append(include_dirs, component.include_dirs);
     append(recipe.link_flags, linking.libraries_of(component));
     if (!component.header.empty())
@@ -94,8 +96,7 @@ Decision<TrialEvidence> examine_trial(const TrialFiles& files, TrialOrigin origi
   if (origin == TrialOrigin::failed)
     evidence.faults = {explain_failure(trace, work.keep_log("trial", log))};
   if (origin == TrialOrigin::failed || target.is_cross()) return {evidence, {}};
-  const Binutils tools(environment, cxx.path, work.cache);
-  Binary binary = tools.describe(files.program());
+  Binary binary = read_binary(files.program());
   if (!binary.unreadable.empty()) return {evidence, {unreadable_binary(binary)}};
   const LoadResult load = trace_loading(binary, environment);
   append(evidence.cuda_files, cuda_files_in(load));
@@ -108,8 +109,8 @@ Decision<TrialEvidence> examine_trial(const TrialFiles& files, TrialOrigin origi
   for (const auto& path : runtimes) {
     if (evidence.faults.empty() && contains(path, "/libstdc++.so") &&
         os::real_path(path) != cxx.libstdcxx)
-      evidence.faults = check_cxx_runtime(cxx, tools.describe(cxx.libstdcxx).provides,
-                                          os::real_path(path), tools.describe(path).provides);
+      evidence.faults = check_cxx_runtime(cxx, read_binary(cxx.libstdcxx).provides,
+                                          os::real_path(path), read_binary(path).provides);
   }
   return {evidence, {}};
 }

@@ -91,7 +91,8 @@ std::vector<ComponentKind> make_component_kinds() {
            {}},
           {"cudnn", "libcudnn.so", "cudnn.h", "cudnn", {}},
           {"nccl", "libnccl.so", "nccl.h", "nccl", {}},
-          {"mpi", "", "", "openmpi", {}}});
+          {"mpi", "", "", "openmpi", {}},
+          {"torch", "", "", "", {}}});
   return kinds;
 }
 
@@ -246,7 +247,8 @@ bool is_of_companion(const std::string& name) {
 std::string locate_library(const Toolkit& toolkit, const ComponentKind& kind) {
   if (kind.library.empty()) return {};
   const std::string path =
-      library_in(toolkit.library_dirs, kind.library, toolkit.layout == Layout::pip);
+      library_in(toolkit.library_dirs, kind.library,
+                 toolkit.layout == Layout::pip || !toolkit.borrowed_dirs.empty());
   return path.empty() ? os::find_in(toolkit.stub_dirs, kind.library) : path;
 }
 

@@ -82,7 +82,8 @@ std::string running(const HomeRecipe& recipe, Strings command) {
 std::string nvcc_script(const HomeRecipe& recipe, const std::string& home) {
   Strings flags = recipe.nvcc_flags;
   flags.push_back("-L" + home + "/lib64");
-  if (!recipe.companions.empty()) append(flags, {"-isystem", home + "/include"});
+  if (!recipe.companions.empty() || !recipe.toolkit.borrowed_dirs.empty())
+    append(flags, {"-isystem", home + "/include"});
   return "#!/bin/sh\nset -- \"$@\" " + shell_join(flags) + "\n" + adding_link_flags(recipe, true) +
          "for word; do\n  case $word in -ccbin* | --compiler-bindir*)\n    " +
          running(recipe, {recipe.toolkit.nvcc}) + "  esac\ndone\n" +

@@ -3,6 +3,8 @@
 #include <set>
 
 #include "conda/environments.hpp"
+#include "conda/making.hpp"
+#include "conda/store.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
 
@@ -122,7 +124,8 @@ std::vector<Candidate> environment_toolkits(const Surroundings& where) {
   Collector collector(where);
   for (const auto& [name, prefix] :
        known_environments(where.environment, where.project, where.system_root))
-    collector.look(prefix, "environment " + name);
+    if (!is_provisioned(prefix) && unfinished_specs(prefix).empty())
+      collector.look(prefix, "environment " + name);
   return collector.take();
 }
 
@@ -131,6 +134,8 @@ std::vector<Candidate> all_toolkits(const Surroundings& where) {
   if (auto active = active_toolkit(where)) collector.add(std::move(*active));
   for (auto& candidate : ambient_toolkits(where)) collector.add(std::move(candidate));
   for (auto& candidate : environment_toolkits(where)) collector.add(std::move(candidate));
+  for (const auto& prefix : provisioned_environments(where.data_folder))
+    collector.look(prefix, "made on demand");
   return collector.take();
 }
 

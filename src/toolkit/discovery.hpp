@@ -13,6 +13,8 @@ struct Surroundings {
   Target target;
   /// Above usr/local and opt.
   std::string system_root;
+  /// Where environments are made on demand.
+  std::string data_folder;
 
   std::string variable(const std::string& name) const { return value_of(environment, name); }
   /// A path as the user typed it, made absolute.

@@ -43,15 +43,14 @@ void read_open_mpi(MpiFacts& facts, Variables environment, const os::Cache& cach
   }
 }
 
-void read_cuda_majors(MpiFacts& facts, const Variables& environment, const os::Cache& cache) {
+void read_cuda_majors(MpiFacts& facts) {
   for (const char* name : {"ucx", "openmpi", "mpich"}) {
     if (const Version pin = pinned_release(facts.prefix, name); pin.known())
       facts.built_for[name] = {{pin.major()}};
   }
-  const Binutils tools(environment, "", cache);
   for (const auto& [name, file] :
        Variables{{"ucx", "/lib/ucx/libuct_cuda.so"}, {"mpi", "/lib/libmpi.so"}}) {
-    for (const auto& needed : tools.describe(facts.prefix + file).needed) {
+    for (const auto& needed : read_binary(facts.prefix + file).needed) {
       if (starts_with(needed, "libcudart.so."))
         facts.built_for[name] = {{Version::parse_prefix(after(needed, ".so.")).major()}};
     }
@@ -89,7 +88,7 @@ MpiFacts describe_mpi(const std::string& named, const Strings& prefixes,
   } else {
     facts.unasked = "it is neither Open MPI nor MPICH";
   }
-  read_cuda_majors(facts, environment, cache);
+  read_cuda_majors(facts);
   return facts;
 }
 

@@ -4,8 +4,7 @@
 
 namespace condacuda {
 
-std::string release_spec(const Version& release, const Machines& machines) {
-  if (release.known()) return "cuda-version=" + release.str();
+Version release_bound(const Machines& machines, const ReleaseRange& range) {
   Version bound;
   const auto lower_to = [&](const Version& limit) {
     bound = bound.known() ? std::min(bound, limit) : limit;
@@ -17,7 +16,18 @@ std::string release_spec(const Version& release, const Machines& machines) {
   // CUDA 13 dropped every GPU before Turing.
   if (any_in(machines.capabilities(), [](int capability) { return capability < 75; }))
     lower_to({{13}});
-  return "cuda-version>=12" + (bound.known() ? ",<" + bound.str() : "");
+  Version past = range.most;
+  if (past.known() && !range.most_excluded) ++past.parts.back();
+  if (past.known()) lower_to(past);
+  return bound;
+}
+
+std::string release_spec(const Version& release, const Machines& machines,
+                         const ReleaseRange& range) {
+  if (release.known()) return "cuda-version=" + release.str();
+  const Version bound = release_bound(machines, range);
+  return "cuda-version>=" + std::max(Version{{12}}, range.least).str() +
+         (bound.known() ? ",<" + bound.str() : "");
 }
 
 Strings environment_specs(const std::string& release, const Strings& components) {

@@ -38,6 +38,8 @@ struct Toolkit {
   Strings stub_dirs;
   /// Prefixes with include/ and lib/, where its cuDNN and NCCL would be.
   Strings companion_dirs;
+  /// The library folders of a framework's wheels, from which programs must load what is in both.
+  Strings borrowed_dirs;
 
   bool is_conda() const { return !prefixes.empty(); }
   bool has_headers() const;

@@ -136,7 +136,6 @@ def test_file_that_is_not_elf(sh):
         sh.tmp / "cut.so",
         sh.tmp / "absent",
         sh.tmp / "pipe",
-        sh.home,
     ]:
         shows(sh.probe("inspect", path, status=1), "file-unreadable", path)
 

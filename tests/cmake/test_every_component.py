@@ -7,8 +7,8 @@ import shutil
 import pytest
 from environments import clone
 
-# It is for Jetson alone.
-ELSEWHERE = {"cudla"}
+# One is for Jetson alone, and the other comes from pip.
+ELSEWHERE = {"cudla", "torch"}
 
 
 def every_name(sh):

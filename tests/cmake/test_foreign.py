@@ -118,9 +118,11 @@ def test_cmake_under_run(sh):
 
 def test_run_gives_its_commands_status(sh):
     run = ["run", "--env", E("12.4"), "--"]
-    assert (
-        sh.probe(*run, "sh", "-c", 'echo "$1"; exit 7', "sh", "a, b;--c", status=7) == "a, b;--c\n"
-    )
+    own, hint = sh.probe(
+        *run, "sh", "-c", 'echo "$1"; exit 7', "sh", "a, b;--c", status=7
+    ).splitlines()
+    assert own == "a, b;--c" and "condacuda explain" in hint
+    assert sh.probe(*run, "sh", "-c", "kill -TERM $PPID; exec sleep 9", status=-15) == ""
     assert "could not be started" in sh.probe(*run, "no-such-program", status=127)
     shows(sh.probe("run", "--env", E("no-nvcc"), "--", "touch", "ran", status=1), "nvcc-missing")
     assert not (sh.tmp / "ran").exists()

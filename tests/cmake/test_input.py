@@ -55,7 +55,7 @@ def test_help(sh):
     commands = [
         line.split()[0] for line in sh.probe("--help").splitlines() if line.startswith("  ")
     ]
-    assert len(commands) == 10
+    assert len(commands) == 13
     for command in commands:
         assert f"condacuda {command}" in sh.probe(command, "--help").split("Examples:")[1]
 

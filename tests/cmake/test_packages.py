@@ -89,7 +89,7 @@ def test_component_missing(sh):
 
 def test_component_missing_in_a_foreign_project(sh):
     sh.toolchain = True
-    sh.project(link="CUDA::cublas")
+    sh.project(link="$<$<BOOL:ON>:CUDA::cublas m> $<$<BOOL:>:CUDA::cufft>")
     shows(sh.configure(ENV=E("12.4"), status=1), "component-missing", "libcublas-dev")
 
 

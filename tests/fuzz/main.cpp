@@ -1,9 +1,15 @@
 #include <cstdint>
 
 #include "fuzz/parsers.hpp"
+#include "os/files.hpp"
+#include "os/folders.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  condacuda::feed_parsers(std::string(data, data + size));
+  const std::string bytes(data, data + size);
+  condacuda::feed_parsers(bytes);
+  static const condacuda::os::ScratchFolder scratch;
+  condacuda::os::write_file(scratch.path() + "/input", bytes);
+  condacuda::feed_binary_readers(scratch.path() + "/input");
   return 0;
 }

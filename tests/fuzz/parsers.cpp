@@ -2,8 +2,10 @@
 
 #include <stdexcept>
 
+#include "checks/gpu_code.hpp"
 #include "cmake/question.hpp"
 #include "conda/environments.hpp"
+#include "conda/lock_file.hpp"
 #include "conda/packages.hpp"
 #include "conda/solver.hpp"
 #include "device/frames.hpp"
@@ -11,6 +13,7 @@
 #include "export/presets.hpp"
 #include "host/loader.hpp"
 #include "request/settings.hpp"
+#include "text/captured.hpp"
 #include "text/quoting.hpp"
 #include "toolkit/companions.hpp"
 #include "toolkit/leaks.hpp"
@@ -54,8 +57,10 @@ void feed_parsers(const std::string& text) {
   header_version(text, "NCCL_");
   HostGate::parse(text);
   compiler_from_macros(text);
-  parse_readelf(text);
-  string_abi(parse_nm(text));
+  demangled(text);
+  may_refuse<std::runtime_error>([&] { LockFile::parse(text); });
+  architectures_in_flags(text);
+  documents_in(text);
   parse_loader_trace(text);
   BuildTrace::parse(text).first_error();
   intrinsics_guards(text);
@@ -72,6 +77,12 @@ void feed_parsers(const std::string& text) {
   AnswerMerger merger;
   merger.feed(text);
   if (merger.finish().validated()) throw std::logic_error("noise passed for a node's answer");
+}
+
+void feed_binary_readers(const std::string& path) {
+  read_binary(path);
+  string_abi(read_symbols(path));
+  may_refuse<std::runtime_error>([&] { judge_code(read_gpu_code(path), {90, {{13, 0}}}, false); });
 }
 
 }  // namespace condacuda

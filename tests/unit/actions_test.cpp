@@ -1,6 +1,7 @@
 // What the commands do.
 #include "actions/create.hpp"
 #include "actions/inspect.hpp"
+#include "actions/inspect_output.hpp"
 #include "actions/list.hpp"
 #include "actions/presets.hpp"
 #include "export/variables.hpp"
@@ -73,7 +74,7 @@ TEST_F(Actions, ListMarksTheChosenToolkit) {
 TEST_F(Actions, InspectGoesOnPastAFileThatItCannotRead) {
   put("notes.so", "text\n");
   const Inspection inspection =
-      inspect_files(request(), {at("notes.so"), built("doubles/libold_abi.so")}, true);
+      inspect_files(request(), {{at("notes.so"), built("doubles/libold_abi.so")}, {}, true});
   EXPECT_EQ(brief(inspection.findings), "error:file-unreadable");
   EXPECT_EQ(parse_json(inspection_document(inspection)).at("files").at(0).at("string_abi"), "old");
   EXPECT_TRUE(contains(inspection_text(inspection, false), "std::string ABI: old"));
@@ -82,10 +83,10 @@ TEST_F(Actions, InspectGoesOnPastAFileThatItCannotRead) {
 TEST_F(Actions, PresetsLeaveNamesThatAreTaken) {
   put("CMakePresets.json", R"({"version": 6, "include": ["more.json"]})");
   put("more.json", R"({"version": 6, "configurePresets": [{"name": "cuda-13.0"}]})");
-  const AddedPresets portable = add_portable_presets(at(""), {{{13, 0}}, {{12, 9}}}, {});
+  const AddedPresets portable = add_portable_presets({at("")}, {{{13, 0}}, {{12, 9}}}, {});
   EXPECT_EQ(portable.merged.added, Strings{"cuda-12.9"});
   EXPECT_TRUE(portable.need_toolchain_file);
-  EXPECT_EQ(add_local_presets(at(""), request().toolkit, request().where).merged.added,
+  EXPECT_EQ(add_local_presets({at("")}, request().toolkit, request().where).merged.added,
             Strings{"cuda-12.4"});
   EXPECT_TRUE(contains(os::read_file(at("CMakeUserPresets.json")), prefix()));
 }
@@ -117,6 +118,20 @@ TEST(ShellHook, SpeaksEachShell) {
   EXPECT_EQ(shell_hook(changes, "bash"), "export A='it'\\''s'\nunset B\n");
   EXPECT_EQ(shell_hook(changes, "fish"), "set -gx A 'it\\'s'\nset -e B\n");
   EXPECT_EQ(shell_hook(changes, "modulefile"), "#%Module1.0\nsetenv A \"it's\"\nunsetenv B\n");
+}
+
+TEST_F(Actions, PresetInheritsAndChainLoads) {
+  put("CMakePresets.json",
+      R"({"version": 6, "configurePresets": [{"name": "base", "toolchainFile": "$env{ROOT}/t.cmake"}, {"name": "mine", "inherits": "base"}]})");
+  put("conanfile.txt");
+  add_local_presets({at(""), "mine"}, request().toolkit, request().where);
+  const Json file = parse_json(os::read_file(at("CMakeUserPresets.json")));
+  EXPECT_EQ(file["configurePresets"][0]["cacheVariables"]["CondaCUDA_CHAINLOAD_TOOLCHAIN_FILE"],
+            "$env{ROOT}/t.cmake");
+  EXPECT_TRUE(file["vendor"].contains("conan"));
+  EXPECT_EQ(
+      stop_code([&] { add_local_presets({at(""), "absent"}, request().toolkit, request().where); }),
+      "file-unreadable");
 }
 
 }  // namespace condacuda

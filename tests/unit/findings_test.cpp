@@ -1,6 +1,8 @@
 // Every finding code: a set-up that raises it, and the nearest one that is sound.
 #include "actions/create.hpp"
 #include "checks/abi.hpp"
+#include "checks/symbols.hpp"
+#include "host/linker.hpp"
 #include "sandbox.hpp"
 #include "text/quoting.hpp"
 
@@ -314,10 +316,27 @@ std::vector<CodeCase> gpu_cases() {
        }}};
 }
 
+std::vector<CodeCase> built_cases() {
+  return {{"error:symbol-missing",
+           {"__nvJitLinkAddData_12_9", "another CUDA release", "off LD_LIBRARY_PATH"},
+           [](Sandbox& /*box*/, bool faulty) {
+             const MissingSymbol symbol{faulty ? "__nvJitLinkAddData_12_9" : "cuInit",
+                                        faulty ? "libnvJitLink.so.12" : "", "libcusparse.so.12",
+                                        faulty ? "/old/libnvJitLink.so.12" : ""};
+             return check_symbols({"app"}, {}, {symbol}, false);
+           }},
+          {"error:framework-mismatch",
+           {"torch 2.11.0 is for CUDA 13.0", "cuda-version=13.0 cuda-nvcc"},
+           [](Sandbox& box, bool faulty) {
+             box.torch(faulty ? "13.0" : "12.1");
+             return with_component(box, "torch");
+           }}};
+}
+
 std::vector<CodeCase> code_cases() {
   std::vector<CodeCase> cases;
-  for (const auto& some :
-       {setting_cases(), toolkit_cases(), component_cases(), compiler_cases(), gpu_cases()})
+  for (const auto& some : {setting_cases(), toolkit_cases(), component_cases(), compiler_cases(),
+                           gpu_cases(), built_cases()})
     append(cases, some);
   return cases;
 }

@@ -1,5 +1,7 @@
 #include "checks/abi.hpp"
 #include "checks/trial.hpp"
+#include "host/linker.hpp"
+#include "sandbox.hpp"
 #include "steps/build_folder.hpp"
 #include "support.hpp"
 
@@ -19,26 +21,28 @@ TEST(HostGate, ComesFromTheHeader) {
 }
 
 TEST(StringAbi, NeedsACxxInterface) {
-  EXPECT_EQ(
-      string_abi(parse_nm("0001 T f(Job const&)\n     U std::string::size() const@GLIBCXX_3.4\n")),
-      "old");
-  EXPECT_EQ(string_abi(parse_nm("0001 T name[abi:cxx11]()\n")), "new");
-  EXPECT_EQ(string_abi(parse_nm("0001 T f\n     U std::string::size() const\n")), "unknown");
-  EXPECT_EQ(string_abi(parse_nm("0001 T f(std::basic_string_view<char>)\n")), "unknown");
-  EXPECT_EQ(
-      string_abi(parse_nm("0001 T f(std::string)\n0002 T f(std::__cxx11::basic_string<char>)\n")),
-      "unknown");
+  const auto abi = [](const std::set<std::string>& defined,
+                      const std::set<std::string>& undefined = {}) {
+    return string_abi({defined, defined, undefined});
+  };
+  EXPECT_EQ(abi({"f(Job const&)"}, {"std::string::size() const"}), "old");
+  EXPECT_EQ(abi({"name[abi:cxx11]()"}), "new");
+  EXPECT_EQ(abi({"f"}, {"std::string::size() const"}), "unknown");
+  EXPECT_EQ(abi({"f(std::basic_string_view<char>)"}), "unknown");
+  EXPECT_EQ(abi({"f(std::string)", "f(std::__cxx11::basic_string<char>)"}), "unknown");
 }
 
-TEST(Readelf, TellsNeedsFromDefinitions) {
-  const Binary binary = parse_readelf(
-      " 0x1 (NEEDED) Shared library: [libc.so.6]\n 0x1d (RUNPATH) Library runpath: "
-      "[/a::/b]\nVersion definition section\n Name: GLIBC_2.36\n"
-      "Version needs section\n Name: GLIBCXX_3.4.9 Flags\n Name: GLIBCXX_3.4.32 Flags\n Name: "
-      "GLIBC_PRIVATE Flags\n");
+TEST(Elf, TellsNeedsFromDefinitions) {
+  const Binary binary = read_binary(built("doubles/libcudnn9.so"));
   EXPECT_EQ(binary.run_path, (Strings{"/a", "", "/b"}));
-  EXPECT_EQ(unmet_versions(binary.needs, {{"GLIBCXX", {{3, 4, 30}}}}), Strings{"GLIBCXX_3.4.32"});
-  EXPECT_EQ(binary.provides.at("GLIBC").str(), "2.36");
+  const Binary user = read_binary(built("doubles/libnew_abi.so"));
+  EXPECT_EQ(unmet_versions(user.needs, {{"GLIBCXX", {{3, 4, 20}}}}).size(), 1U);
+  EXPECT_TRUE(user.provides.empty());
+  EXPECT_EQ(
+      unmet_versions(
+          user.needs,
+          read_binary(LoaderModel({}, {}, {}).load(user).libraries.at("libstdc++.so.6")).provides),
+      Strings());
   EXPECT_EQ(brief(check_run_path(binary)), "warning:run-path-unsafe");
 }
 

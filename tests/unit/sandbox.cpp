@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "binaries.hpp"
 #include "cmake/calls.hpp"
 #include "os/system.hpp"
 #include "plan/summary.hpp"
@@ -41,7 +42,7 @@ Sandbox::Sandbox()
             {"TEST_KERNEL", built("doubles/test_kernel")},
             {"ASAN_OPTIONS", "handle_segv=0:detect_leaks=0"}},
       settings{{"CondaCUDA_ENV", environment("cuda", "12.4.131")}} {
-  for (const std::string tool : {"cp", "env", "false", "mkdir", "nm", "readelf", "sleep", "true"})
+  for (const std::string tool : {"cp", "env", "false", "mkdir", "sleep", "true"})
     os::make_link(at("bin/" + tool), os::find_program(tool, os::environment()));
   compiler("bin/c++", 12);
   std::filesystem::current_path(at(""));
@@ -107,6 +108,26 @@ void Sandbox::open_mpi(bool with_cuda) const {
          std::string("echo ompi:version:full:5.0.10; echo mca:opal:base:param:opal_cuda_support:"
                      "value:false; echo mpi_built_with_cuda_support:value:") +
              (with_cuda ? "true" : "false"));
+}
+
+std::string Sandbox::torch(const std::string& cuda, const std::string& abi) {
+  const std::string site = "venv/lib/python3.12/site-packages/";
+  put("venv/pyvenv.cfg", "home = /usr/bin\n");
+  put(site + "torch/__init__.py");
+  put(site + "torch/version.py", "__version__ = '2.11.0'\ncuda: Optional[str] = " +
+                                     (cuda.empty() ? "None" : "'" + cuda + "'") + "\n");
+  put(site + "torch/utils/cpp_extension.py",
+      "\nCUDA_GCC_VERSIONS: VersionMap = {\n  '" + cuda + "': ((6, 0, 0), (13, 0)),\n}\n");
+  put(site + "torch/lib/libc10.so", os::read_file(built("doubles/lib" + abi + "_abi.so")));
+  put(site + "torch/lib/libtorch_cuda.so",
+      object_with(container_for("75-real;80-real;86-real;90-real")));
+  for (const std::string name : {"cublas", "cusparse", "cusolver"}) {
+    const std::string wheel = site + "nvidia/" + (starts_with(cuda, "13") ? "cu13" : name);
+    put(wheel + "/include/" + component_kind(name).header);
+    put(wheel + "/lib/lib" + name + ".so.12");
+  }
+  shell["VIRTUAL_ENV"] = at("venv");
+  return at(site);
 }
 
 std::string Sandbox::machine_file(const std::string& name, const std::string& description) {

@@ -26,6 +26,9 @@ class Sandbox : public WithFiles {
   std::string script(const std::string& path, const std::string& code) const;
   /// Adds an Open MPI to the environment "cuda".
   void open_mpi(bool with_cuda) const;
+  /// Activates a virtual environment with a PyTorch for this CUDA release, and gives its
+  /// site-packages.
+  std::string torch(const std::string& cuda, const std::string& abi = "new");
   /// Saves `query --json` of a machine; see doubles/driver.cpp.
   std::string machine_file(const std::string& name, const std::string& description);
 

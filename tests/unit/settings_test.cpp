@@ -173,7 +173,7 @@ TEST_F(Typed, PresetsAreReadAsCMakeReadsThem) {
   put("more.json", R"({"version": 6, "configurePresets": [{"name": "cuda-12.4"}]})");
   put("site/s.json", R"({"version": 6, "configurePresets": [{"name": "cuda-12.9"}]})");
   const AddedPresets added =
-      add_portable_presets(at(""), {{{12, 4}}, {{12, 9}}, {{13, 0}}}, {{"SITE", at("site")}});
+      add_portable_presets({at("")}, {{{12, 4}}, {{12, 9}}, {{13, 0}}}, {{"SITE", at("site")}});
   EXPECT_EQ(added.merged.added, Strings{"cuda-13.0"});
   EXPECT_EQ(added.taken.at("cuda-12.4"), at("more.json"));
   EXPECT_TRUE(starts_with(os::read_file(at("CMakePresets.json")), head));

@@ -1,0 +1,135 @@
+"""The real PyTorch, from PyPI, and our own wheel."""
+
+import re
+import shutil
+
+import pytest
+from environments import SOURCE, E, gxx
+from harness import PROBE, codes, shows
+
+LOADED = """import {first}, {second}, re
+assert torch.ops.squared.apply
+paths = set(re.findall(r"/\\S*/lib(?:cudart|cublas|cusparse)\\.so\\S*", open("/proc/self/maps").read()))
+print(sorted(path.rsplit("/", 1)[1].split(".")[0] for path in paths))"""
+
+
+def with_torch(sh, version):
+    """A virtual environment that sees that PyTorch, and no CUDA on PATH."""
+    base = E(f"torch-{version}")
+    sh.run(base / "bin/python", "-m", "venv", "--without-pip", "venv")
+    site = next(sh.tmp.glob("venv/lib/*/site-packages"))
+    for path in next(base.glob("lib/python3.12/site-packages")).iterdir():
+        sh.run("cp", "-al", path, site)
+    sh.set(
+        CUDA_HOME=None,
+        VIRTUAL_ENV=sh.tmp / "venv",
+        TORCH_CUDA_ARCH_LIST="8.0",
+        PATH=f"{sh.tmp}/venv/bin:{sh.tool('cmake').parent}:{sh.env['PATH'].split(':', 1)[1]}",
+    )
+    shutil.copytree(SOURCE / "examples/torch_extension", sh.source)
+
+
+def imports_with_one_copy_of_each(sh):
+    for first, second in [("torch", "squared"), ("squared", "torch")]:
+        output = sh.run(
+            "env", "-i", "venv/bin/python", "-c", LOADED.format(first=first, second=second)
+        )
+        assert output.splitlines()[-1] == "['libcublas', 'libcudart', 'libcusparse']"
+
+
+@pytest.mark.parametrize("version", ["2.5", "2.11"])
+@pytest.mark.parametrize("folder", [".", "cmake"])
+@pytest.mark.sweep
+def test_example(sh, version, folder):
+    with_torch(sh, version)
+    pip = ["python", "-m", "pip", "install", "--no-build-isolation", sh.source / folder]
+    sh.probe("run", "--provision", "--with", "torch", "--", *pip)
+    imports_with_one_copy_of_each(sh)
+    built = next(sh.tmp.glob("venv/lib/*/site-packages/squared*.so"))
+    report = sh.json("inspect", built, "--with", "torch", "--gpus", "8.0")
+    assert codes(report) == [] and report["files"][0]["machine_code"] == ["80"]
+    if version == "2.5":
+        output = sh.probe(
+            "inspect", built, "--with", "torch", "--python", E("torch-2.11"), status=1
+        )
+        assert "framework-mismatch" in output and "symbol-missing" in output
+
+
+@pytest.mark.parametrize(
+    ("version", "release"), [("2.5", "12.4"), ("2.5", "12.9"), ("2.11", "13.0")]
+)
+@pytest.mark.sweep
+def test_projects_own_find_package(way, version, release):
+    with_torch(way, version)
+    way.source = way.tmp / "project"
+    way.project(
+        "find_package(CondaCUDA REQUIRED COMPONENTS torch)",
+        "find_package(Torch REQUIRED)\ntarget_link_libraries(app PRIVATE ${TORCH_LIBRARIES})",
+    )
+    way.configure(ENV=E(release), COMPONENTS="torch")
+    way.quiet()
+    assert way.witness()["nvcc"] == release
+
+
+@pytest.mark.sweep
+def test_toolkit_of_another_major_is_refused_and_cured(sh):
+    sh.set(VIRTUAL_ENV=E("torch-2.11"), CUDA_HOME=None)
+    shows(
+        sh.probe("run", "--env", E("12.4"), "--with", "torch", "touch", "ran", status=1),
+        "framework-mismatch",
+        "13.0",
+    )
+    assert not (sh.tmp / "ran").exists()
+    assert codes(sh.json("doctor", "--env", E("12.4")), "warning").count("framework-mismatch") == 1
+
+
+@pytest.mark.sweep
+def test_bound_python_builds_with_the_toolkit(sh):
+    with_torch(sh, "2.5")
+    show = ["python", "-c", "from torch.utils.cpp_extension import CUDA_HOME; print(CUDA_HOME)"]
+    sh.probe("bind", "--env", E("12.4"))
+    home = sh.run(*show).splitlines()[-1]
+    assert "release 12.4" in sh.run(f"{home}/bin/nvcc", "--version")
+    assert home == sh.probe("run", "--env", E("12.4"), "--with", "torch", *show).splitlines()[-1]
+    sh.probe("bind", "--undo")
+    assert home not in sh.run(*show)
+
+
+@pytest.mark.sweep
+def test_our_wheel(sh):
+    """Built against an old glibc, it serves another project's isolated build."""
+    sh.set(PATH=f"{sh.env['PATH'].replace(f'{PROBE.parent}:', '')}:{sh.tool('cmake').parent}")
+    sh.run(E("wheels") / "bin/python", "-m", "venv", "venv")
+    old = E("manylinux")
+    sh.run(
+        "env",
+        f"CXX={gxx(old)}",
+        f"CMAKE_PREFIX_PATH={old}",
+        "venv/bin/pip",
+        "wheel",
+        SOURCE,
+        "-w",
+        "dist",
+    )
+    wheel = next(sh.tmp.glob("dist/condacuda-*-py3-none-*.whl"))
+    sh.run("venv/bin/pip", "install", wheel)
+    program = next(sh.tmp.glob("venv/lib/*/site-packages/condacuda/bin/condacuda"))
+    assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", sh.run("readelf", "-V", program)))) <= 17
+    assert sh.run("venv/bin/condacuda", "toolchain").startswith(str(program.parent.parent))
+
+    sh.hurry()
+    sh.project()
+    sh.write(
+        "pyproject.toml",
+        """[build-system]
+requires = ["scikit-build-core", "condacuda"]
+build-backend = "scikit_build_core.build"
+[project]
+name = "app"
+version = "1"
+""",
+    )
+    sh.set(CONDACUDA_ENV=E("12.4"))
+    sh.run("venv/bin/pip", "uninstall", "-y", "condacuda")
+    sh.run("venv/bin/pip", "install", "--find-links", "dist", sh.source)
+    sh.builds("12.4", next(sh.tmp.glob("venv/lib/*/site-packages/bin/app")))
