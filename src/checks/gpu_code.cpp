@@ -122,6 +122,10 @@ Verdict judge_code(const GpuCode& code, const GpuKind& gpu, bool chooses) {
     const std::size_t enough = std::max<std::size_t>(most_for_one_gpu(code) / 20, 1);
     if (counts[VerdictKind::runs] >= enough) return {};
     if (working >= enough) return {VerdictKind::compiles_ptx, "after compiling PTX at start-up"};
+    if (working > 0)
+      return {VerdictKind::fails, "only " + std::to_string(working) + " of its " +
+                                      count_of(code.containers.size(), "source file") +
+                                      " can run there (error 209, no kernel image)"};
   } else if (worst.fails() && working > 0) {
     worst.kind = VerdictKind::partly_fails;
     if (worst.reason.empty())

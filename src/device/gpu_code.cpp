@@ -45,6 +45,14 @@ bool is_blank(const os::Bytes& code) {
          !contains(bytes, ".nv.constant");
 }
 
+/// Compressed code tells only its size. These bounds lie between a blank and one empty kernel.
+bool is_compressed_blank(const EntryHeader& entry, const os::Bytes& header) {
+  constexpr std::uint64_t unpacked_size_at = 56;
+  if (header.size() < unpacked_size_at + 8) return false;
+  const auto size = header.get<std::uint64_t>(unpacked_size_at);
+  return size != 0 && size < (entry.minor >= 8 ? 2400U : 1400U);
+}
+
 void note_release(const EntryHeader& entry, GpuCode& code) {
   if (entry.kind == kind_ptx) {
     code.cuda_major = std::max(code.major_is_exact ? code.cuda_major : 0, entry.major + 4);
@@ -68,6 +76,9 @@ std::optional<Container> read_container(const os::Bytes& entries, GpuCode& code)
     if (entry.size < sizeof entry || entry.architecture < 10 || entry.architecture > 999)
       throw std::runtime_error("its GPU code is corrupt");
     const os::Bytes payload = entries.part(at + entry.size, entry.payload_size);
+    const bool blank =
+        entry.kind == kind_machine_code &&
+        (is_blank(payload) || is_compressed_blank(entry, entries.part(at, entry.size)));
     at += entry.size + entry.payload_size;
     Architecture architecture{static_cast<int>(entry.architecture), "",
                               entry.kind == kind_machine_code, entry.kind == kind_ptx};
@@ -82,7 +93,7 @@ std::optional<Container> read_container(const os::Bytes& entries, GpuCode& code)
     }
     if (architecture.ptx)
       container.ptx_versions[architecture.target()] = {{entry.major, entry.minor}};
-    has_blank = has_blank || (architecture.real && is_blank(payload));
+    has_blank = has_blank || blank;
     note_release(entry, code);
   }
   if (has_blank || (container.architectures.empty() && container.link_time.empty()))

@@ -1,5 +1,7 @@
 #include "explain/symptoms.hpp"
 
+#include <cstring>
+
 #include "os/files.hpp"
 #include "toolkit/components.hpp"
 
@@ -34,6 +36,11 @@ std::vector<SymptomRule> build_rules() {
        "the build found no nvcc",
        sets_toolkit.c_str(),
        {}},
+      {"Failed to detect a default CUDA architecture",
+       Code::toolkit_not_found,
+       "CMake found no nvcc that works",
+       sets_toolkit.c_str(),
+       {}},
       {"unsupported GNU version|unsupported clang version", Code::host_unsupported,
        "the host compiler is too new for that nvcc", sets_host.c_str(), host},
       {"): error...exception specification is incompatible|): error...\"_Float32\" is undefined|): "
@@ -47,7 +54,8 @@ std::vector<SymptomRule> build_rules() {
        "that nvcc cannot parse the host compiler's <immintrin.h>",
        "build under `RUN -- ...`, which leaves out the intrinsics that it cannot parse",
        {Code::host_headers}},
-      {"nvlink...newer than toolkit|ptxas...Unsupported .version|CUDA compiler and CUDA toolkit "
+      {"nvlink...newer than toolkit|nvlink error...Uncompress failed|"
+       "ptxas...Unsupported .version|CUDA compiler and CUDA toolkit "
        "headers are incompatible|error...\"__cudaLaunch\" passed 2 "
        "arguments|error...\"__cudaLaunch\" requires 2 arguments",
        Code::mixed_toolkits, "parts of two CUDA releases met in one build", sets_toolkit.c_str(),
@@ -226,6 +234,34 @@ const std::vector<std::pair<Strings, Symptom>>& marks() {
   return all;
 }
 
+/// One pass that turns away most lines of a long log: a symptom's line has the first six bytes of
+/// one of these phrases.
+bool may_show_symptom(std::string_view line) {
+  constexpr std::size_t width = 6;
+  constexpr unsigned bits = 20;
+  const auto slot = [](const char* text) {
+    std::uint64_t window = 0;
+    std::memcpy(&window, text, width);
+    return window * 0x9E3779B97F4A7C15 >> (64 - bits);
+  };
+  static const std::string table = [&] {
+    Strings phrases{"fatal error: ",       "cannot find", "cannot open", "unable to find",
+                    "undefined reference", "nvcc fatal",  "CUDA::"};
+    for (const auto& [parts, symptom] : marks())
+      phrases.push_back(*std::max_element(
+          parts.begin(), parts.end(),
+          [](const std::string& a, const std::string& b) { return a.size() < b.size(); }));
+    std::string made(std::size_t{1} << bits, '\0');
+    for (const auto& phrase : phrases) made[slot(phrase.c_str())] = 1;
+    return made;
+  }();
+  const char* const known = table.data();
+  for (const char *at = line.data(), *end = at + line.size(); at + width <= end; ++at) {
+    if (known[slot(at)] != 0) return true;
+  }
+  return false;
+}
+
 std::optional<Symptom> about(SymptomKind kind, const ComponentKind* component) {
   if (component == nullptr || component->name == "OpenCL") return std::nullopt;
   return Symptom{kind, Code::component_missing, component->name};
@@ -308,12 +344,7 @@ std::optional<Symptom> architecture_in(const std::string& line) {
 }  // namespace
 
 std::optional<Symptom> symptom_in(const std::string& line) {
-  // Most lines of a long log have none of these words, one of which every symptom has.
-  static const Strings hints{"rror",        "atal",     "CUDA",         "nvcc",    "undefined",
-                             "not",         "upported", "kernel image", "river",   "+PTX",
-                             "unavailable", "unable",   "No such",      "compatib"};
-  if (!any_in(hints, [&](const std::string& hint) { return line.find(hint) != std::string::npos; }))
-    return std::nullopt;
+  if (!may_show_symptom(line)) return std::nullopt;
   std::optional<Symptom> symptom;
   for (const auto& [parts, known] : marks()) {
     if (!symptom && has_mark(line, parts)) symptom = known;

@@ -19,6 +19,7 @@ def library(sh, name, text, *flags, compiler="g++"):
 
 
 @pytest.mark.parametrize("name", swept(["libold.so"], ["libold.a"]))
+@pytest.mark.sweep
 def test_old_string_abi(sh, name):
     path = library(sh, name, STRUCT, "-D_GLIBCXX_USE_CXX11_ABI=0")
     sh.project(
@@ -70,6 +71,7 @@ def test_c_interface_may_use_any_string(sh):
 
 
 @pytest.mark.parametrize("name", ["libnew.so", "libnew.a"])
+@pytest.mark.sweep
 def test_libstdcxx_too_old(sh, name):
     path = library(sh, name, NEW_CALLS, "-O2", compiler=gxx(E("13.2")))
     if int(sh.run("g++", "-dumpversion")) >= 13:

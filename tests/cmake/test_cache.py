@@ -79,6 +79,7 @@ def test_each_kind_of_change_misses(own):
 
 
 @pytest.mark.parametrize("records", swept([False], [True]))
+@pytest.mark.sweep
 def test_later_fault_is_caught(own, records):
     env = clone("12.4", own.tmp / "env")
     if not records:
@@ -146,6 +147,7 @@ def test_corrupt(own):
 
 
 @pytest.mark.parametrize("options", swept(["size=16k"], ["ro"]))
+@pytest.mark.sweep
 def test_read_only_or_full(own, options):
     own.cache.mkdir()
     if subprocess.run(["unshare", "-rm", "true"]).returncode:
@@ -156,6 +158,7 @@ def test_read_only_or_full(own, options):
     assert own.report()["ok"]
 
 
+@pytest.mark.sweep
 def test_eviction_spares_built_programs(own):
     own.toolchain = True
     own.set(CONDACUDA_CACHE_LIMIT="0.2M")

@@ -5,6 +5,7 @@ from environments import E, clone, gxx, target
 from harness import codes, shows, swept
 
 
+@pytest.mark.sweep
 def test_active_environment(way):
     way.activate(E("12.1"))
     assert "from the active environment" in way.configure()
@@ -28,6 +29,7 @@ def test_cudatoolkit_root(way, folder):
     way.quiet()
 
 
+@pytest.mark.sweep
 def test_project_with_no_cu_file(foreign_way):
     foreign_way.project(cuda=False)
     foreign_way.configure(f"-DCUDAToolkit_ROOT={E('12.1')}")
@@ -43,6 +45,7 @@ def test_active_beats_cuda_home(way):
     way.quiet()
 
 
+@pytest.mark.sweep
 def test_nvcc_link_that_cannot_compile(way):
     way.hurry()
     for _ in range(2):
@@ -52,6 +55,7 @@ def test_nvcc_link_that_cannot_compile(way):
     way.quiet()
 
 
+@pytest.mark.sweep
 def test_built_after_deactivating(foreign_way):
     foreign_way.hurry()
     plain = foreign_way.activate(E("12.1"))
@@ -64,6 +68,7 @@ def test_built_after_deactivating(foreign_way):
     foreign_way.quiet()
 
 
+@pytest.mark.sweep
 def test_installed_program_starts(both_ways):
     both_ways.shared_runtime = True
     both_ways.configure(ENV=E("12.4"))
@@ -73,6 +78,7 @@ def test_installed_program_starts(both_ways):
     assert both_ways.json("inspect", both_ways.tmp / "prefix/bin/app")["findings"] == []
 
 
+@pytest.mark.sweep
 def test_native_with_no_gpu(way):
     way.cmake = E("cmake-4.4" if way.toolchain else "cmake-3.25") / "bin/cmake"
     output = way.configure("-DCMAKE_CUDA_ARCHITECTURES=native", ENV=E("12.4"))
@@ -82,6 +88,7 @@ def test_native_with_no_gpu(way):
     way.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_thrust_in_a_cpp_file(foreign_way):
     foreign_way.hurry()
     foreign_way.cmake = E("cmake-3.25") / "bin/cmake"
@@ -107,6 +114,7 @@ def test_use_version_finds_an_inactive_environment(sh):
     )
 
 
+@pytest.mark.sweep
 def test_cuda_enabled_by_project(sh):
     sh.project(languages="CXX CUDA")
     plain = sh.activate(E("12.9"))
@@ -156,6 +164,7 @@ def test_list(sh):
 @pytest.mark.parametrize(
     "release", swept(["12.0", "13.2"], "12.1 12.2 12.4 12.6 12.8 12.9 13.0 13.1".split())
 )
+@pytest.mark.sweep
 def test_doctor_passes_a_sound_environment(sh, release):
     sh.activate(E(release))
     report = sh.json("doctor")

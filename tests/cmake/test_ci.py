@@ -15,6 +15,7 @@ condacuda_add_gpu_test(NAME three COMMAND app GPUS 3)"""
 
 
 @pytest.mark.parametrize("cmake", swept(["3.22"], ["4.4"]))
+@pytest.mark.sweep
 def test_gpu_tests(sh, cmake):
     sh.shared_runtime = True
     sh.cmake = E(f"cmake-{cmake}") / "bin/cmake"
@@ -43,6 +44,7 @@ def test_broken_driver_is_not_a_skip(sh):
     assert "one (Failed)" in sh.ctest(status=8)
 
 
+@pytest.mark.sweep
 def test_reports(sh):
     sh.fake_gpu("cc=80 wrong=1")
     sh.configure(ENV=E("12.4"), status=1)

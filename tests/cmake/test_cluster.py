@@ -107,6 +107,7 @@ def mixed_cluster(sh, launcher):
     )
 
 
+@pytest.mark.sweep
 def test_open_mpi(sh):
     mixed_cluster(sh, mpirun(4))
 
@@ -177,6 +178,7 @@ def machine_file(sh, name, description):
     return sh.tmp / name
 
 
+@pytest.mark.sweep
 def test_target_machines(way):
     machine_file(way, "new.json", "")
     machine_file(way, "old.json", "cc=80 api=12020")

@@ -16,6 +16,7 @@ def loads_from_environment(sh, program):
     assert loaded["libnccl.so.2"] == f"{E('full')}/lib/libnccl.so.2"
 
 
+@pytest.mark.sweep
 def test_cudnn_and_nccl(both_ways):
     """They are built for a later 12.x, and conda's NCCL needs a newer libstdc++ than the system's."""
     both_ways.hurry()
@@ -33,6 +34,7 @@ def test_cudnn_and_nccl(both_ways):
     loads_from_environment(both_ways, both_ways.build / "app")
 
 
+@pytest.mark.sweep
 def test_cudnn_and_nccl_under_run(sh):
     sh.write("uses.cpp", USES + "int main() { return versions() == 0; }")
     sh.probe(
@@ -71,6 +73,7 @@ def test_nccl_for_another_major(sh):
     sh.cured(fix, env, "12.4", "--with", "nccl")
 
 
+@pytest.mark.sweep
 def test_header_of_another_version(sh):
     env = clone("full", sh.tmp / "env")
     header = env / "include/cudnn_version.h"
@@ -87,6 +90,7 @@ def test_header_of_another_version(sh):
     shows(sh.configure(ENV=env), "component-mismatch", severity="warning")
 
 
+@pytest.mark.sweep
 def test_open_mpi_is_switched_on(sh):
     sh.project(
         "find_package(CondaCUDA REQUIRED COMPONENTS mpi)",

@@ -31,6 +31,7 @@ def test_no_driver(sh):
     assert sh.probe("query", "--env", E("12.4"), status=1).endswith("Result = FAIL\n")
 
 
+@pytest.mark.sweep
 def test_real_stub(sh):
     (sh.tmp / "libcuda.so.1").symlink_to(target(E("12.4")) / "lib/stubs/libcuda.so")
     sh.set(LD_LIBRARY_PATH=sh.tmp)
@@ -53,6 +54,7 @@ def test_query(sh, release):
     assert "unknown" not in output and output.endswith("Result = PASS\n")
 
 
+@pytest.mark.sweep
 def test_off_never_loads_the_driver(sh):
     sh.set(LD_LIBRARY_PATH=DRIVER, TEST_GPU_MARK=sh.tmp / "loaded", CONDACUDA_CACHE_DIR="OFF")
     assert "the device check is OFF" in sh.configure(ENV=E("12.4"), DEVICE_CHECK="off")
@@ -85,6 +87,7 @@ def test_gate_holds_on_a_reconfigure(way):
     ],
     ids=["FindMPI", "probe", "platform"],
 )
+@pytest.mark.sweep
 def test_gate_holds_when_an_optional_search_ends_early(sh, find, cause):
     sh.fake_gpu()
     sh.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.22)\nproject(p C)\n{find}")

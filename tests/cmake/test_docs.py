@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from environments import SOURCE, E, clone, conda
 
 README = (SOURCE / "README.md").read_text()
@@ -36,6 +37,7 @@ def test_recipe_has_our_version(sh):
     )
 
 
+@pytest.mark.sweep
 def test_readme_project(sh):
     sh.project()
     sh.write(

@@ -59,11 +59,15 @@ FAILURES = {
         "$N -c a.cu",
         "arch-unsupported",
     ),
-    "native": (KERNEL, f"{CMAKE} -DCMAKE_CUDA_ARCHITECTURES=native", "no-device"),
+    "no architecture": (
+        KERNEL,
+        f"{CMAKE} -DCMAKE_CUDA_ARCHITECTURES=OFF && echo 'set_property(TARGET a PROPERTY CUDA_ARCHITECTURES)' >>CMakeLists.txt && {CMAKE}",
+        "no-device",
+    ),
     "newer object": (KERNEL, "$N13 -arch=sm_80 -dc a.cu && $N -arch=sm_80 a.o", "mixed-toolkits"),
     "other headers": (
-        "#include <cuda/std/tuple>\n",
-        "$N13 -I$T/include -I$T13/include/cccl -c a.cu",
+        KERNEL,
+        "$N13 -I$T/include -c a.cu",
         "mixed-toolkits",
     ),
     "nvcc by a link": (
@@ -142,6 +146,7 @@ def failing(sh, text, command, env):
 @pytest.mark.parametrize(
     "name", swept(["profiler header"], [name for name in FAILURES if name != "profiler header"])
 )
+@pytest.mark.sweep
 def test_cause_is_named_and_its_command_cures(sh, name):
     text, command, code = FAILURES[name]
     env = clone("12.4", sh.tmp / "env") if code == "component-missing" else E("12.4")

@@ -8,6 +8,7 @@ from harness import PROBE, TOOLCHAIN, codes, shows, swept
 
 
 @pytest.mark.parametrize("cmake", swept(["3.22", "4.4"], ["3.25"]))
+@pytest.mark.sweep
 def test_toolchain_example(sh, cmake):
     sh.cmake = E(f"cmake-{cmake}") / "bin/cmake"
     sh.source = SOURCE / "examples/toolchain"
@@ -25,6 +26,7 @@ def test_toolchain_example(sh, cmake):
         ['set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "" FORCE)'],
     ),
 )
+@pytest.mark.sweep
 def test_cuda_enabled_later_in_a_subdirectory(sh, native):
     sh.toolchain = True
     sh.cmake = E("cmake-3.25") / "bin/cmake"
@@ -47,6 +49,7 @@ set_target_properties(app PROPERTIES CUDA_ARCHITECTURES native RUNTIME_OUTPUT_DI
     sh.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_project_hard_codes_another_nvcc(sh):
     sh.toolchain = True
     sh.write(
@@ -56,6 +59,7 @@ def test_project_hard_codes_another_nvcc(sh):
     shows(sh.configure(ENV=E("12.4"), status=1), "mixed-toolkits", "CMAKE_CUDA_COMPILER")
 
 
+@pytest.mark.sweep
 def test_chain_loading(sh):
     sh.hurry()
     sh.toolchain = True
@@ -69,6 +73,7 @@ def test_chain_loading(sh):
     assert sh.builds("12.9")["cu_compiler"].startswith("14.")
 
 
+@pytest.mark.sweep
 def test_toolchain_and_find_package_together(sh):
     sh.project()
     for _ in range(2):
@@ -77,6 +82,7 @@ def test_toolchain_and_find_package_together(sh):
 
 
 @pytest.mark.parametrize("active", swept(["12.1"], [None]))
+@pytest.mark.sweep
 def test_make_example(sh, active):
     shutil.copytree(SOURCE / "examples", sh.source)
     if active:
@@ -107,6 +113,7 @@ def test_classic_home(sh):
     )
 
 
+@pytest.mark.sweep
 def test_cmake_under_run(sh):
     sh.hurry()
     sh.toolchain = True
@@ -144,6 +151,7 @@ def test_shell_hook(sh, shell):
     assert "release 12.4" in output and output.endswith(odd + "\n")
 
 
+@pytest.mark.sweep
 def test_old_findcuda_then_cudatoolkit(foreign_way):
     """PyTorch's order."""
     foreign_way.hurry()

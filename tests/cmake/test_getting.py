@@ -14,6 +14,7 @@ def without_our_build(sh):
     sh.set(PATH=sh.env["PATH"].replace(f"{PROBE.parent}:", ""))
 
 
+@pytest.mark.sweep
 def test_installed_then_moved(sh):
     without_our_build(sh)
     sh.run_cmake("--install", BUILD, "--prefix", sh.tmp / "first")
@@ -30,6 +31,7 @@ def test_installed_then_moved(sh):
     assert sh.run(prefix / "bin/condacuda", "toolchain").startswith(str(prefix))
 
 
+@pytest.mark.sweep
 def test_archive(sh):
     without_our_build(sh)
     sh.run(sh.tool("cpack"), "--config", BUILD / "CPackConfig.cmake", "-B", sh.tmp)
@@ -38,6 +40,7 @@ def test_archive(sh):
     sh.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_from_source(sh):
     """The probe is built once, whatever the project's flags, and again if its file is damaged."""
     without_our_build(sh)

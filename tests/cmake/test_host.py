@@ -16,6 +16,7 @@ def test_named_host_too_new(way):
     way.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_cxx_too_new_for_nvcc(foreign_way):
     foreign_way.set(CUDAARCHS="80")
     foreign_way.set(CXX=gxx(E("13.2")))
@@ -28,6 +29,7 @@ def test_cxx_too_new_for_nvcc(foreign_way):
     )
 
 
+@pytest.mark.sweep
 def test_conda_host_with_system_cxx(way):
     way.set(CUDAARCHS="80")
     way.project(after="target_sources(app PRIVATE new.cu)\ntarget_link_libraries(app PRIVATE m)")
@@ -92,6 +94,7 @@ def test_new_glibc(sh):
 
 
 @pytest.mark.parametrize("release", swept(["12.4"], ["12.0"]))
+@pytest.mark.sweep
 def test_intrinsics(sh, release):
     sh.set(CUDAARCHS="80")
     sh.activate(E(release))
@@ -109,6 +112,7 @@ def test_intrinsics(sh, release):
     sh.run("nvcc", "-c", sh.source / "simd.cu", *re.search("CUDAFLAGS: (.*)", output)[1].split())
 
 
+@pytest.mark.sweep
 def test_system_compiler_with_condas_sysroot(sh):
     sysroot = next(E("12.4").glob("*-conda-linux-gnu/sysroot"))
     sh.set(CXX="/usr/bin/g++", LDFLAGS=f"-L{sysroot}/usr/lib64")
@@ -116,6 +120,7 @@ def test_system_compiler_with_condas_sysroot(sh):
     shows(output, "trial-failed", "another compiler's sysroot", "LDFLAGS")
 
 
+@pytest.mark.sweep
 def test_unexplained_failure(sh):
     sh.set(CUDAFLAGS="-include missing_header.h")
     sh.refused("trial-failed", "missing_header.h", env=E("12.4"))
@@ -136,6 +141,7 @@ def test_architecture_set_by_the_project(way):
     shows(way.configure(ENV=E("12.4"), status=1), "arch-unsupported", "the project sets 80;120")
 
 
+@pytest.mark.sweep
 def test_all_major_on_the_oldest_cmake(sh):
     sh.cmake = E("cmake-3.22") / "bin/cmake"
     sh.configure("-DCMAKE_CUDA_ARCHITECTURES=all-major", ENV=E("12.4"))

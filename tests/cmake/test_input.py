@@ -20,6 +20,7 @@ def test_unknown_names(sh):
     )
 
 
+@pytest.mark.sweep
 def test_component_in_another_letter_case(sh):
     sh.project(
         "find_package(CondaCUDA REQUIRED COMPONENTS cuBLAS)",
@@ -61,6 +62,7 @@ def test_help(sh):
 
 
 @pytest.mark.parametrize("name", swept(["it's a path é"], ["with space é", "it's"]))
+@pytest.mark.sweep
 def test_odd_paths_work(both_ways, name):
     both_ways.hurry()
     env = clone("no-compiler", both_ways.tmp / name / "env")

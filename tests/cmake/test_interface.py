@@ -109,6 +109,7 @@ add_executable(app main.cpp)""",
     assert sh.witness() == {}
 
 
+@pytest.mark.sweep
 def test_called_again_and_from_siblings(sh):
     sh.hurry()
     sh.project(FIND + "\n" + FIND, "add_subdirectory(inner)")
@@ -135,6 +136,7 @@ def test_called_from_a_function(sh):
     assert "called in the function find" in sh.configure(status=1)
 
 
+@pytest.mark.sweep
 def test_polite_guest(sh):
     watched = 'message(STATUS "seen=${CMAKE_INSTALL_PREFIX}|${CMAKE_PREFIX_PATH}|${CMAKE_MODULE_PATH}|${policy}|$ENV{LD_LIBRARY_PATH}")'
     look = f"cmake_policy(GET CMP0135 policy)\n{watched}\n"
@@ -156,6 +158,7 @@ def test_library_only_project_needs_no_nvcc(sh):
     sh.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_project_that_enables_cxx_later(sh):
     sh.cmake = E("cmake-3.22") / "bin/cmake"
     sh.project(FIND + "\nenable_language(CXX)", languages="NONE")
@@ -164,6 +167,7 @@ def test_project_that_enables_cxx_later(sh):
     sh.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_project_with_no_language_but_cuda(way):
     way.hurry()
     way.cmake = E("cmake-3.22") / "bin/cmake"
@@ -178,6 +182,7 @@ def test_project_with_no_language_but_cuda(way):
 
 
 @pytest.mark.parametrize(("mode", "built"), [("build", True), ("OFF", False)])
+@pytest.mark.sweep
 def test_run_path_modes(way, mode, built):
     way.hurry()
     way.shared_runtime = True
@@ -191,6 +196,7 @@ def test_run_path_modes(way, mode, built):
         way.builds("12.4", way.build / "app", f"LD_LIBRARY_PATH={E('12.1')}/lib")
 
 
+@pytest.mark.sweep
 def test_no_stubs_on_the_run_path(sh):
     sh.cmake = E("cmake-3.25") / "bin/cmake"
     sh.project(
@@ -204,6 +210,7 @@ def test_no_stubs_on_the_run_path(sh):
     ]
 
 
+@pytest.mark.sweep
 def test_separable_compilation_and_cxx20_on_the_oldest_cmake(sh):
     sh.cmake = E("cmake-3.22") / "bin/cmake"
     sh.project(
@@ -216,6 +223,7 @@ def test_separable_compilation_and_cxx20_on_the_oldest_cmake(sh):
     sh.builds("12.9")
 
 
+@pytest.mark.sweep
 def test_relocatable_code_in_the_flags(both_ways):
     """CMake's own test of the compiler does not link under this flag."""
     both_ways.hurry()
@@ -226,6 +234,7 @@ def test_relocatable_code_in_the_flags(both_ways):
     both_ways.builds("12.4")
 
 
+@pytest.mark.sweep
 def test_old_project(sh):
     sh.project()
     lists = sh.source / "CMakeLists.txt"
@@ -257,6 +266,7 @@ install(EXPORT kernels DESTINATION cmake)"""
         "set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE {0})",
     ],
 )
+@pytest.mark.sweep
 def test_ccache_keeps_working(sh, launcher):
     sh.hurry()
     ccache = E("tools") / "bin/ccache"
@@ -289,6 +299,7 @@ def test_cross_build_is_not_run(sh):
     assert "AArch64" in sh.run("readelf", "-h", sh.build / "app")
 
 
+@pytest.mark.sweep
 def test_folder_that_a_function_added(sh):
     """As CPM adds a dependency."""
     sh.hurry()

@@ -54,6 +54,7 @@ def works(sh, layout, release="12.4", **settings):
     sh.quiet()
 
 
+@pytest.mark.sweep
 def test_environment_module(sh):
     sh.hurry()
     root = rearranged(sh, sh.tmp / "apps/cuda/12.4")
@@ -150,6 +151,7 @@ def test_hpc_sdk(sh):
     ("name", "release", "toolchain"),
     swept([("wheels-13.4", "13.4", False)], [("wheels", "13.0", False), ("wheels", "13.0", True)]),
 )
+@pytest.mark.sweep
 def test_pip_wheels(sh, name, release, toolchain):
     sh.hurry()
     sh.set(CUDAFLAGS=None)

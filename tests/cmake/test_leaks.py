@@ -7,6 +7,7 @@ from environments import E, clone, conda, target
 from harness import FIND, codes, printed_fix, shows
 
 
+@pytest.mark.sweep
 def test_other_environment_activated(way):
     way.hurry()
     # The fix differs on a CMake that has no --fresh.
@@ -21,6 +22,7 @@ def test_other_environment_activated(way):
     way.builds("12.9")
 
 
+@pytest.mark.sweep
 def test_package_change_reruns_the_configure(sh):
     sh.hurry()
     env = clone("12.1", sh.tmp / "env")
@@ -48,6 +50,7 @@ def test_package_change_reruns_the_configure(sh):
     sh.builds("12.4", sh.build / "inner/inner")
 
 
+@pytest.mark.sweep
 def test_one_active_another_asked_for(foreign_way):
     foreign_way.hurry()
     foreign_way.activate(E("12.1"))
@@ -57,6 +60,7 @@ def test_one_active_another_asked_for(foreign_way):
     assert codes(foreign_way.json("doctor", "--env", E("12.9"))) == []
 
 
+@pytest.mark.sweep
 def test_cpath(way):
     way.set(CPATH=target(E("12.1")) / "include")
     assert "another toolkit's folders in CPATH" in way.configure(ENV=E("12.9"))
@@ -64,6 +68,7 @@ def test_cpath(way):
     assert codes(way.json("doctor", "--env", E("12.9"))) == []
 
 
+@pytest.mark.sweep
 def test_variables_set_only_at_build_time(way):
     way.hurry()
     way.configure(ENV=E("12.9"))
@@ -79,6 +84,7 @@ def test_variables_set_only_at_build_time(way):
     way.builds("12.9")
 
 
+@pytest.mark.sweep
 def test_flags(foreign_way):
     foreign_way.hurry()
     foreign_way.shared_runtime = True
@@ -116,6 +122,7 @@ def test_prefix_path(way):
     way.quiet()
 
 
+@pytest.mark.sweep
 def test_ld_library_path(way):
     way.shared_runtime = True
     way.set(LD_LIBRARY_PATH=E("12.1") / "lib")
@@ -131,6 +138,7 @@ def test_leak_that_cannot_be_undone_is_named(way):
     way.refused("environment-leak", "LD_PRELOAD", env=E("12.4"))
 
 
+@pytest.mark.sweep
 def test_library_that_the_environment_lacks_is_not_borrowed(foreign_way):
     foreign_way.set(CUDA_PATH=target(E("full")))
     foreign_way.project(after="if(TARGET CUDA::cublas)\nmessage(FATAL_ERROR borrowed)\nendif()")
@@ -153,6 +161,7 @@ def test_cublas_header_is_not_borrowed(way):
     assert f"seen={own}/include;{other}/include\n" in way.configure()
 
 
+@pytest.mark.sweep
 def test_project_names_another_toolkit(way):
     way.project(after=f"target_include_directories(app PRIVATE {target(E('12.1'))}/include)")
     shows(way.configure(ENV=E("12.9"), status=1), "mixed-toolkits", target(E("12.1")))

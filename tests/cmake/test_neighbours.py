@@ -37,7 +37,7 @@ def test_conan(sh):
         """from conan import ConanFile
 from conan.tools.cmake import CMake, cmake_layout
 class Kernels(ConanFile):
-    name, version, settings = "kernels", "1", ("os", "arch", "compiler", "build_type")
+    name, version, settings = "kernels", "1.0", ("os", "arch", "compiler", "build_type")
     exports_sources, generators = "*", "CMakeToolchain"
     def layout(self): cmake_layout(self)
     def build(self): cmake = CMake(self); cmake.configure(); cmake.build()
@@ -47,7 +47,7 @@ class Kernels(ConanFile):
     )
     sh.write(
         "conanfile.txt",
-        "[requires]\nkernels/1\n[generators]\nCMakeDeps\nCMakeToolchain\n[layout]\ncmake_layout\n",
+        "[requires]\nkernels/1.0\n[generators]\nCMakeDeps\nCMakeToolchain\n[layout]\ncmake_layout\n",
     )
     sh.set(CMAKE_GENERATOR=None)
     sh.run("conan", "profile", "detect")

@@ -13,6 +13,7 @@ def mixed(prefix):
     return prefix
 
 
+@pytest.mark.sweep
 def test_nvcc_missing(way):
     env = clone("no-nvcc", way.tmp / "env")
     way.activate(env)
@@ -36,6 +37,7 @@ def test_library_of_a_later_release(sh):
     sh.cured(shlex.join(finding["fix"]["command"]), env, "12.4")
 
 
+@pytest.mark.sweep
 def test_package_removed(way):
     env = clone("12.4", way.tmp / "env")
     conda("remove", env, "--force", "cuda-cccl_linux-64")
@@ -49,6 +51,7 @@ def test_file_deleted(way):
     way.cured(way.refused("package-damaged", "cuda-nvcc-tools", "bin/nvlink", env=env), env, "12.4")
 
 
+@pytest.mark.sweep
 def test_file_replaced(sh):
     env = clone("12.4", sh.tmp / "env")
     (env / "bin/ptxas").unlink()
@@ -59,6 +62,7 @@ def test_file_replaced(sh):
     sh.cured(fix, env, "12.4")
 
 
+@pytest.mark.sweep
 def test_patched_header_is_only_a_warning(sh):
     env = clone("12.4", sh.tmp / "env")
     header = target(env) / "include/crt/math_functions.h"
@@ -66,6 +70,7 @@ def test_patched_header_is_only_a_warning(sh):
     assert codes(sh.json("doctor", "--env", env), "warning") == ["package-damaged"]
 
 
+@pytest.mark.sweep
 def test_archive_missing_outside_conda(sh):
     env = clone("no-compiler", sh.tmp / "env")
     shutil.rmtree(env / "conda-meta")
@@ -80,6 +85,7 @@ def test_helper_from_another_toolkit(sh):
     sh.refused("mixed-toolkits", "nvlink", env=env)
 
 
+@pytest.mark.sweep
 def test_component_missing(sh):
     env = clone("12.4", sh.tmp / "env")
     sh.project("find_package(CondaCUDA REQUIRED COMPONENTS cublas)")
@@ -87,12 +93,14 @@ def test_component_missing(sh):
     sh.cured(fix, env, "12.4", "--with", "cublas")
 
 
+@pytest.mark.sweep
 def test_component_missing_in_a_foreign_project(sh):
     sh.toolchain = True
     sh.project(link="$<$<BOOL:ON>:CUDA::cublas m> $<$<BOOL:>:CUDA::cufft>")
     shows(sh.configure(ENV=E("12.4"), status=1), "component-missing", "libcublas-dev")
 
 
+@pytest.mark.sweep
 def test_no_toolkit(sh):
     fix = sh.refused(
         "toolkit-version",
@@ -117,6 +125,7 @@ def test_named_environment_is_missing(sh):
 
 
 @pytest.mark.parametrize("answer", swept(["y"], ["n", "--yes"]))
+@pytest.mark.sweep
 def test_doctor_fix(sh, answer):
     env = mixed(sh.tmp / "my env")
     (env / "bin/nvlink").unlink()

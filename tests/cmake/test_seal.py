@@ -54,6 +54,7 @@ def beside(sh):
     return sh
 
 
+@pytest.mark.sweep
 def test_optional_parts_are_absent(beside, both_ways):
     sh = both_ways
     sh.project(

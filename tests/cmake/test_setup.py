@@ -9,6 +9,7 @@ from environments import SOURCE, E
 from harness import PROBE, shows, wait_until
 
 
+@pytest.mark.sweep
 def test_from_an_empty_home(sh):
     sh.set(CONDACUDA_CACHE_DIR=None)
     sh.project()
@@ -52,6 +53,7 @@ def test_create_interrupted(sh):
     assert process.returncode != 0 and not (sh.tmp / "env").exists()
 
 
+@pytest.mark.sweep
 def test_portable_presets(sh):
     sh.project()
     mine = {"name": "cuda-13.0", "binaryDir": "elsewhere", "vendor": {"z": 1, "a": "é"}}
@@ -76,6 +78,7 @@ def test_broken_presets_file_is_left_alone(sh):
     assert path.read_text() == broken
 
 
+@pytest.mark.sweep
 def test_our_own_presets(sh):
     shutil.copytree(SOURCE, sh.source, ignore=shutil.ignore_patterns("build", ".git"))
     sh.set(CONDACUDA_PROBE_EXECUTABLE=PROBE)
@@ -88,6 +91,7 @@ def test_our_own_presets(sh):
     assert (sh.source / "build/cuda-12.4/examples/cublas/cublas_product").exists()
 
 
+@pytest.mark.sweep
 def test_create_killed(sh):
     process = sh.start(PROBE, "create", "--cuda", "12.4", "--env", "./env")
     assert wait_until((sh.tmp / "env/bin").exists)

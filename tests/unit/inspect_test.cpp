@@ -137,4 +137,13 @@ TEST_F(Inspect, ArchiveOfAnotherCudaMajor) {
                     "error:mixed-toolkits", {"CUDA 13"}));
 }
 
+TEST_F(Inspect, CompressedBlankIsNoCode) {
+  for (const auto& [unpacked, expected] : {std::pair{872ULL, 0U}, std::pair{1896ULL, 1U}}) {
+    std::string container = container_for("52-real");
+    container.replace(16 + 56, 8, bytes_of(unpacked));
+    put("a.o", object_with(container));
+    EXPECT_EQ(read_gpu_code(at("a.o")).containers.size(), expected);
+  }
+}
+
 }  // namespace condacuda
