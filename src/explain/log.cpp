@@ -18,7 +18,7 @@ void drop_colours(std::string& line) {
 
 void for_each_log_line(const std::string& path,
                        const std::function<void(const std::string&)>& visit) {
-  constexpr std::size_t longest_line = 4096;
+  constexpr std::size_t most_kept = 4096;
   std::ifstream stream(path, std::ios::binary);
   if (!stream || os::is_folder(path)) throw std::runtime_error("cannot read " + path);
   std::string block(std::size_t{1} << 16U, '\0');
@@ -33,7 +33,7 @@ void for_each_log_line(const std::string& path,
     for (std::string_view rest(block.data(), static_cast<std::size_t>(stream.gcount()));
          !rest.empty();) {
       const std::size_t end = rest.find('\n');
-      line += rest.substr(0, std::min(end, longest_line - line.size()));
+      line += rest.substr(0, std::min(end, most_kept - line.size()));
       if (end == std::string_view::npos) break;
       end_line();
       rest.remove_prefix(end + 1);

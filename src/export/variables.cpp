@@ -73,13 +73,51 @@ std::string cleaned_library_path(const Plan& plan) {
       dropped);
 }
 
+void add_architectures(const Plan& plan, const Variables& present, Variables& variables) {
+  if (const Architectures& architectures = plan.code.architectures; !architectures.empty()) {
+    variables["CUDAARCHS"] = join(plan.code.names(), ";");
+    variables["_CONDACUDA_ARCHITECTURES"] = variables["CUDAARCHS"] + " " + plan.code.reason;
+    Strings numbers;
+    for (const auto& architecture : architectures)
+      add_unique(numbers, std::to_string(architecture.number));
+    if (value_of(present, "HOROVOD_BUILD_CUDA_CC_LIST").empty())
+      variables["HOROVOD_BUILD_CUDA_CC_LIST"] = join(numbers, ",");
+    if (value_of(present, "TORCH_CUDA_ARCH_LIST").empty())
+      variables["TORCH_CUDA_ARCH_LIST"] = torch_list(architectures);
+  }
+}
+
+void add_companions(const Plan& plan, Variables& variables) {
+  const std::string& home = plan.linking.cuda_home;
+  for (const auto& component : plan.components.all) {
+    if (component.found && is_companion(component.name))
+      variables[upper(component.name) + "_HOME"] = home;
+    if (component.found && component.name == "nccl") variables["HOROVOD_NCCL_HOME"] = home;
+    if (component.found && component.name == "mpi")
+      variables["MPI_HOME"] = os::parent(os::parent(os::real_path(plan.components.mpi_wrapper)));
+  }
+}
+
+void add_torch(const Request& request, const Plan& plan, const Variables& present,
+               Variables& variables) {
+  if (plan.torch.found()) {
+    variables["CONDACUDA_COMPONENTS"] = "torch";
+    variables["CONDACUDA_PYTHON"] = request.frameworks.python.prefix;
+    // By custom, this makes a setup.py build its CUDA code on a machine with no GPU.
+    if (value_of(present, "FORCE_CUDA").empty()) variables["FORCE_CUDA"] = "1";
+    for (const char* name : {"CXXFLAGS", "CUDAFLAGS"}) {
+      if (plan.torch.string_abi == "old")
+        variables[name] = with_flags("-D" + plan.torch.abi_definition(), value_of(present, name));
+    }
+  }
+}
+
 }  // namespace
 
 Variables build_variables(const Request& request, const Plan& plan,
                           const std::string& toolchain_file, bool ours_alone) {
-  const auto present = [&](const char* name) {
-    return ours_alone ? "" : value_of(plan.shell.environment, name);
-  };
+  const Variables shell = ours_alone ? Variables() : plan.shell.environment;
+  const auto present = [&](const char* name) { return value_of(shell, name); };
   const std::string& home = plan.linking.cuda_home;
   Variables variables = ours_alone ? Variables() : plan.shell.changes;
   if (plan.toolkit.layout == Layout::pip)
@@ -90,35 +128,9 @@ Variables build_variables(const Request& request, const Plan& plan,
   variables["CONDACUDA_ENV"] = plan.toolkit.root;
   if (!present("CUDAToolkit_ROOT").empty()) variables["CUDAToolkit_ROOT"] = plan.toolkit.target_dir;
   add_compilers(plan, variables);
-  if (const Architectures& architectures = plan.code.architectures; !architectures.empty()) {
-    variables["CUDAARCHS"] = join(plan.code.names(), ";");
-    variables["_CONDACUDA_ARCHITECTURES"] = variables["CUDAARCHS"] + " " + plan.code.reason;
-    Strings numbers;
-    for (const auto& architecture : architectures)
-      add_unique(numbers, std::to_string(architecture.number));
-    if (present("HOROVOD_BUILD_CUDA_CC_LIST").empty())
-      variables["HOROVOD_BUILD_CUDA_CC_LIST"] = join(numbers, ",");
-    if (present("TORCH_CUDA_ARCH_LIST").empty())
-      variables["TORCH_CUDA_ARCH_LIST"] = torch_list(architectures);
-  }
-
-  for (const auto& component : plan.components.all) {
-    if (component.found && is_companion(component.name))
-      variables[upper(component.name) + "_HOME"] = home;
-    if (component.found && component.name == "nccl") variables["HOROVOD_NCCL_HOME"] = home;
-    if (component.found && component.name == "mpi")
-      variables["MPI_HOME"] = os::parent(os::parent(os::real_path(plan.components.mpi_wrapper)));
-  }
-  if (plan.torch.found()) {
-    variables["CONDACUDA_COMPONENTS"] = "torch";
-    variables["CONDACUDA_PYTHON"] = request.frameworks.python.prefix;
-    // By custom, this makes a setup.py build its CUDA code on a machine with no GPU.
-    if (present("FORCE_CUDA").empty()) variables["FORCE_CUDA"] = "1";
-    for (const char* name : {"CXXFLAGS", "CUDAFLAGS"}) {
-      if (plan.torch.string_abi == "old")
-        variables[name] = with_flags("-D" + plan.torch.abi_definition(), present(name));
-    }
-  }
+  add_architectures(plan, shell, variables);
+  add_companions(plan, variables);
+  add_torch(request, plan, shell, variables);
   // The toolkit is settled, also for a build inside.
   for (const char* name : {"CONDACUDA_PROVISION", "CONDACUDA_LOCK_FILE"}) {
     if (!present(name).empty()) variables[name] = "";

@@ -52,7 +52,7 @@ LoaderModel::LoaderModel(const Variables& environment, Variables loaded, Variabl
       spare_(std::move(spare)),
       system_(system_libraries()) {
   for (const auto& path : split(value_of(environment, "LD_PRELOAD"), ": ")) {
-    if (os::is_file(path)) loaded_[os::file_name(path)] = path;
+    if (os::is_file(path)) loaded_[os::file_name(path)] = preloaded_[os::file_name(path)] = path;
   }
 }
 
@@ -126,6 +126,7 @@ void LoaderModel::find_version_faults(const std::string& user, LoadResult& load)
 
 LoadResult LoaderModel::load(const Binary& binary) {
   LoadResult load;
+  if (!binary.needed.empty()) load.libraries = preloaded_;
   // Each file, with the RPATH of those that led to it.
   std::deque<std::pair<std::string, Strings>> pending{{binary.path, {}}};
   Strings users;

@@ -52,6 +52,7 @@ class LoaderModel {
 
   Strings library_path_;
   Variables loaded_;
+  Variables preloaded_;
   Variables spare_;
   std::multimap<std::string, std::string> system_;
   std::map<std::string, Library> libraries_;

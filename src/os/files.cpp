@@ -245,8 +245,9 @@ void make_outdated(const std::string& path) {
 }
 
 FileLock::FileLock(const std::string& path, bool wait)
-    : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)),
-      taken_(flock(file_, wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {}
+    : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  if (flock(file_, wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0) taken_ = errno == EWOULDBLOCK;
+}
 
 FileLock::~FileLock() {
   if (file_ >= 0) close(file_);

@@ -74,7 +74,7 @@ class FileLock {
 
  private:
   int file_;
-  bool taken_;
+  bool taken_ = false;
 };
 
 }  // namespace condacuda::os

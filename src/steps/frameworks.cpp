@@ -47,7 +47,7 @@ Torch torch_to_tell(const FrameworkQuery& query, const Torch& served) {
 Torch torch_to_serve(const FrameworkQuery& query) {
   if (!query.wants_torch) return {};
   if (!query.torch_is_optional) return require_torch(query.python);
-  Torch torch = read_torch(query.python);
+  const Torch torch = read_torch(query.python);
   return torch.unfit.empty() ? torch : Torch();
 }
 

@@ -49,6 +49,17 @@ std::map<std::string, Strings> wrapped_compilers(const Compilers& compilers) {
   return commands;
 }
 
+Strings toolkit_run_path(const Toolkit& toolkit, const std::string& cxx_runtime) {
+  Strings folders = toolkit.borrowed_dirs;
+  append(folders, toolkit.library_dirs);
+  if (!toolkit.target.is_cross()) folders.push_back(os::parent(cxx_runtime));
+  Strings run_path;
+  for (const auto& folder : folders) {
+    if (!is_system_folder(folder)) add_unique(run_path, folder);
+  }
+  return run_path;
+}
+
 }  // namespace
 
 Strings Linking::libraries_of(const Component& component) const {
@@ -61,11 +72,6 @@ Linking plan_linking(const LinkQuery& query, const Toolkit& toolkit, const Compo
                      const Compilers& compilers, const Seal& seal, const Workspace& work) {
   const Compiler& host = compilers.cuda.host;
   Linking linking;
-  const auto add_to_run_path = [&](const std::string& folder) {
-    if (!is_system_folder(folder)) add_unique(linking.run_path, folder);
-  };
-  for (const auto& folder : toolkit.borrowed_dirs) add_to_run_path(folder);
-  for (const auto& folder : toolkit.library_dirs) add_to_run_path(folder);
 
   // A program gets one libstdc++, so it must be the newest that any of its parts needs.
   std::string runtime = compilers.cxx.libstdcxx;
@@ -74,7 +80,7 @@ Linking plan_linking(const LinkQuery& query, const Toolkit& toolkit, const Compo
            .empty()) {
     runtime = linking.cxx_runtime = host.libstdcxx;
   }
-  if (!toolkit.target.is_cross()) add_to_run_path(os::parent(runtime));
+  linking.run_path = toolkit_run_path(toolkit, runtime);
 
   linking.required_run_path = linking.full_run_path = linking.run_path;
   HomeRecipe home{toolkit, host.path, {}, linking.cxx_runtime, {}};

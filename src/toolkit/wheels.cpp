@@ -33,7 +33,7 @@ Version wheel_release(const std::string& path) {
   const std::string site = before(real, wheel_folder) + "-packages";
   const std::string part = before(after(real, wheel_folder), "/");
   // From CUDA 13, the toolkit's wheels share one folder.
-  const Version own =
+  Version own =
       starts_with(part, "cu1") ? Version::parse(part.substr(2)) : release_of_wheel(site, part);
   if (own.parts.size() > 1 || is_one_of(part, {"cudnn", "nccl"})) return own;
   // A library's own version may not tell, and pip installs the wheels of one release together.

@@ -94,9 +94,9 @@ def test_make_example(sh, active):
 
 def test_classic_home(sh):
     sh.set(LD_LIBRARY_PATH=f"/opt/x:{target(E('12.4'))}/lib/stubs", CUDAARCHS="80-real;90")
-    seen = dict(
-        line.split("=", 1) for line in sh.probe("run", "--env", E("full"), "--", "env").splitlines()
-    )
+    note, *lines = sh.probe("run", "--env", E("full"), "--", "env").splitlines()
+    assert "left out stubs" in note
+    seen = dict(line.split("=", 1) for line in lines)
     home = seen["CUDA_HOME"]
     for name in "bin/nvcc bin/ptxas include/cuda.h include/nccl.h include/nvml.h lib64/libcudart.so lib64/stubs/libcuda.so lib64/stubs/libnvidia-ml.so nvvm/libdevice".split():
         sh.run("test", "-e", f"{home}/{name}")
@@ -142,7 +142,8 @@ def test_shell_hook(sh, shell):
     hook = sh.write(
         "modules/cuda", sh.run(PROBE, "shell-hook", "--env", E("12.4"), "--shell", shell)
     )
-    sh.set(CPPFLAGS=None)
+    # A modulefile adds to what the shell that loads it has, and shell code holds it all.
+    sh.set(CPPFLAGS=odd if shell == "modulefile" else None)
     load = f"source {hook}"
     if shell == "modulefile":
         shell, load = "bash", module_load(hook)

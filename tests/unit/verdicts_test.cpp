@@ -123,7 +123,7 @@ TEST_F(Sound, FedorasLayout) {
 TEST_F(Sound, RanksOnOneNodeShareARunOfTheKernel) {
   const std::string kernel =
       script("kernel", "echo >>" + at("runs") + "; exec " + shell.at("TEST_KERNEL"));
-  const std::string two = script("two", "\"$@\" & \"$@\"; wait");
+  const std::string two = script("two", R"("$@" & "$@"; wait)");
   const Machines nodes = ask_nodes({two}, kernel, at("work"), shell, [](std::string_view) {});
   EXPECT_TRUE(nodes.validated());
   EXPECT_EQ(nodes.groups.at(0).names.size(), 2U);
