@@ -15,6 +15,11 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
       WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/condacuda-extra.cmake"
       "include([==[${CondaCUDA_DIR}/CondaCUDAConfig.cmake]==])\n"
     )
+  elseif(CPM_MODULE_PATH AND EXISTS "${CPM_MODULE_PATH}/FindCondaCUDA.cmake")
+    file(
+      APPEND "${CPM_MODULE_PATH}/FindCondaCUDA.cmake"
+      "\ninclude([==[${CondaCUDA_DIR}/FindCondaCUDA.cmake]==])\n"
+    )
   endif()
   return()
 endif()

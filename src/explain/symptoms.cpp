@@ -234,7 +234,7 @@ const std::vector<std::pair<Strings, Symptom>>& marks() {
   return all;
 }
 
-/// One pass that turns away most lines of a long log: a symptom's line has the first six bytes of
+/// One pass that turns away most lines of a long log: a symptom's line has the last six bytes of
 /// one of these phrases.
 bool may_show_symptom(std::string_view line) {
   constexpr std::size_t width = 6;
@@ -252,7 +252,7 @@ bool may_show_symptom(std::string_view line) {
           parts.begin(), parts.end(),
           [](const std::string& a, const std::string& b) { return a.size() < b.size(); }));
     std::string made(std::size_t{1} << bits, '\0');
-    for (const auto& phrase : phrases) made[slot(phrase.c_str())] = 1;
+    for (const auto& phrase : phrases) made[slot(&phrase.at(phrase.size() - width))] = 1;
     return made;
   }();
   const char* const known = table.data();

@@ -38,6 +38,8 @@ void write_clangd_settings(const Plan& plan, const std::string& work_folder) {
                       "-Werror*"};
   Strings clangs{"-xcuda", "--cuda-path=" + plan.linking.cuda_home, "--no-cuda-version-check",
                  "-Wno-unknown-cuda-version", "-nocudalib", "-idirafter" + blanks,
+                 // For today's way to launch kernels, name a release that every Clang knows.
+                 "-Xclang", "-target-sdk-version=11.0",
                  // These are for texture references, which CUDA 12 no longer has.
                  "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__", "-D_ALLOW_UNSUPPORTED_LIBCPP"};
   // Clang looks in /usr/local/include before its CUDA path.

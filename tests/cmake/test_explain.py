@@ -66,8 +66,8 @@ FAILURES = {
     ),
     "newer object": (KERNEL, "$N13 -arch=sm_80 -dc a.cu && $N -arch=sm_80 a.o", "mixed-toolkits"),
     "other headers": (
-        KERNEL,
-        "$N13 -I$T/include -c a.cu",
+        "#include <cuda/std/tuple>\n",
+        "$N -I$T13/include -I$T13/include/cccl -c a.cu",
         "mixed-toolkits",
     ),
     "nvcc by a link": (

@@ -110,3 +110,22 @@ def test_ends_of_the_header_libraries_ranges(sh, end):
     sh.run_cmake("--build", sh.build)
     report = sh.run(sh.build / "bin/condacuda", "doctor", "--env", E("12.4"), "--json")
     assert checked_report(report)["ok"]
+
+
+@pytest.mark.parametrize("cmake", ["3.22", "4.4"])
+@pytest.mark.sweep
+def test_find_package_that_cpm_answers(sh, cmake):
+    """CPM puts a file in front that only says "found"."""
+    sh.hurry()
+    sh.cmake = E(f"cmake-{cmake}") / "bin/cmake"
+    sh.project(f"""if(CMAKE_FIND_PACKAGE_REDIRECTS_DIR)
+  file(WRITE ${{CMAKE_FIND_PACKAGE_REDIRECTS_DIR}}/condacuda-config.cmake [[include(${{CMAKE_CURRENT_LIST_DIR}}/condacuda-extra.cmake OPTIONAL)]])
+else()
+  set(CPM_MODULE_PATH ${{CMAKE_BINARY_DIR}}/CPM_modules)
+  set(CMAKE_MODULE_PATH ${{CPM_MODULE_PATH}})
+  file(WRITE ${{CPM_MODULE_PATH}}/FindCondaCUDA.cmake "set(CondaCUDA_FOUND TRUE)")
+endif()
+add_subdirectory({SOURCE} condacuda)
+{FIND}""")
+    sh.configure(ENV=E("12.4"), PROBE_EXECUTABLE=PROBE)
+    sh.builds("12.4")

@@ -42,7 +42,7 @@ class Kernels(ConanFile):
     def layout(self): cmake_layout(self)
     def build(self): cmake = CMake(self); cmake.configure(); cmake.build()
     def package(self): CMake(self).install()
-    def package_info(self): self.cpp_info.libs = ["kernels"]
+    def package_info(self): self.cpp_info.libs, self.cpp_info.includedirs = ["kernels"], []
 """,
     )
     sh.write(

@@ -67,7 +67,7 @@ def test_projects_own_find_package(way, version, release):
         "find_package(Torch REQUIRED)\ntarget_link_libraries(app PRIVATE ${TORCH_LIBRARIES})",
     )
     way.configure(ENV=E(release), COMPONENTS="torch")
-    way.quiet()
+
     assert way.witness()["nvcc"] == release
 
 
