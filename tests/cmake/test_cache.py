@@ -46,6 +46,7 @@ BETWEEN = [f"3.{minor}" for minor in range(23, 32)] + [f"4.{minor}" for minor in
 
 
 @pytest.mark.parametrize("cmake", swept(["4.5"], ["3.22", *BETWEEN]))
+@pytest.mark.sweep
 def test_same_build_files(own, cmake):
     """On every release of CMake whose detection is reused."""
     own.cmake = E(f"cmake-{cmake}") / "bin/cmake"

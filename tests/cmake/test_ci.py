@@ -93,6 +93,7 @@ def test_reports_of_a_bad_setting(sh):
     assert "cannot be '~/" in (sh.build / "CondaCUDA/report.md").read_text(errors="replace")
 
 
+@pytest.mark.sweep
 def test_workflow_example(sh):
     sh.set(PATH=f"{sh.env['PATH']}:{E('tools')}/bin")
     assert sh.run("actionlint", SOURCE / "examples/ci/github-actions.yml") == ""

@@ -149,11 +149,13 @@ def interrupt_a_hanging_check(sh, launcher, number):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.sweep
 def test_slurm_job_ends_with_the_configure(slurm, number):
     interrupt_a_hanging_check(slurm, "srun;-n2", number)
     assert wait_until(lambda: not slurm.run("squeue", "-h") and not our_processes(slurm), 45)
 
 
+@pytest.mark.sweep
 def test_mpi_children_end_with_the_configure(sh):
     interrupt_a_hanging_check(sh, mpirun(2), signal.SIGINT)
     assert wait_until(lambda: not our_processes(sh), 20)

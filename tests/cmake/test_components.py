@@ -126,6 +126,7 @@ def test_ucx_for_another_major(sh):
     sh.cured(fix, env, "12.4", "--with", "mpi")
 
 
+@pytest.mark.sweep
 def test_mpi_without_cuda(sh):
     sh.set(PATH=f"{E('mpich')}/bin:{sh.env['PATH']}")
     sh.project("find_package(CondaCUDA REQUIRED COMPONENTS mpi)")
