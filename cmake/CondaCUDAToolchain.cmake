@@ -70,6 +70,7 @@ list(
   CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES
 )
 variable_watch(CMAKE_CUDA_ARCHITECTURES _condacuda_watch)
+variable_watch(CMAKE_CUDA_ARCHITECTURES_NATIVE _condacuda_watch)
 variable_watch(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES _condacuda_watch)
 variable_watch(CUDAToolkit_MATH_INCLUDE_DIR _condacuda_watch)
 if(_CondaCUDA_IMPLICIT_LINK_DIRS)

@@ -32,12 +32,35 @@ set_property(
 
 file(GLOB library_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp)
 list(REMOVE_ITEM library_sources cli/main.cpp)
-add_library(condacuda_core STATIC ${library_sources})
+add_library(condacuda_core OBJECT ${library_sources})
 target_include_directories(condacuda_core PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(condacuda_core PUBLIC CONDACUDA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(condacuda_core PUBLIC condacuda_headers ${CMAKE_DL_LIBS})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 9)
   target_link_libraries(condacuda_core PUBLIC stdc++fs)
+endif()
+
+# For a probe that is built during a configure. Each translation unit compiles the standard library
+# anew, and nlohmann_json if it uses that, so there is one with it and one without, of about equal work.
+if(CMAKE_BUILD_TYPE STREQUAL "Quick")
+  set_target_properties(condacuda_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # These only spare the compiler work.
+  set(
+    sparing
+    -fstack-reuse=none
+    -fno-lifetime-dse
+    -fno-dwarf2-cfi-asm
+    --param=ggc-min-heapsize=300000
+  )
+  target_compile_options(condacuda_core PRIVATE -w -pipe "$<$<CXX_COMPILER_ID:GNU>:${sparing}>")
+  foreach(source IN LISTS library_sources)
+    file(STRINGS "${source}" uses_json REGEX "^#include .*json" LIMIT_COUNT 1)
+    set(group plain)
+    if(uses_json OR source MATCHES "^(actions|cli|export)/")
+      set(group json)
+    endif()
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endif()
 
 add_executable(condacuda cli/main.cpp)

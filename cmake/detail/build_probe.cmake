@@ -70,13 +70,12 @@ function(_condacuda_build_probe source result failure)
   # It is removed, so it has a name that nobody else would give a folder.
   set(build "${CMAKE_BINARY_DIR}/CondaCUDA/probe-${key}")
   file(REMOVE_RECURSE "${build}")
-  # Two large unoptimised translation units build fastest, and the probe mostly waits for tools.
+  # It is not optimised, since it mostly waits for tools.
   execute_process(
     COMMAND
       ${clean_environment} "${CMAKE_COMMAND}" -S "${source}" -B "${build}" -G "${generator}"
       ${options} "-DCMAKE_CXX_COMPILER=${compiler}" "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}"
-      -DCMAKE_BUILD_TYPE=Quick -DCMAKE_EXE_LINKER_FLAGS=-s -DCMAKE_UNITY_BUILD=ON
-      -DCMAKE_UNITY_BUILD_BATCH_SIZE=44
+      -DCMAKE_BUILD_TYPE=Quick -DCMAKE_EXE_LINKER_FLAGS=-s
     RESULT_VARIABLE status
     OUTPUT_QUIET
     ERROR_VARIABLE output

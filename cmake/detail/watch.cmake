@@ -4,6 +4,8 @@ function(_condacuda_watch variable access value)
   if(variable STREQUAL "CMAKE_CUDA_ARCHITECTURES" AND value STREQUAL "native")
     set(${variable} "${_CondaCUDA_NATIVE}" PARENT_SCOPE)
     set_property(GLOBAL APPEND PROPERTY _CondaCUDA_CODE native)
+  elseif(variable STREQUAL "CMAKE_CUDA_ARCHITECTURES_NATIVE" AND access STREQUAL "MODIFIED_ACCESS")
+    set(${variable} "${_CondaCUDA_NATIVE}" PARENT_SCOPE)
   elseif(
     variable STREQUAL "CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES"
     AND access STREQUAL "MODIFIED_ACCESS"

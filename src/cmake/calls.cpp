@@ -66,7 +66,13 @@ Script answer_resolve(const Call& call) {
              generation.empty() ? "" : "CONDACUDA_TOOLCHAIN_" + generation);
   if (request.cmake.enable_cuda) shelter_detection(plan, work, script);
   script.set_flag("_CondaCUDA_OK", true);
-  script.set("_CondaCUDA_DETECTION_KEY", restore_detection(request, plan, work.cache));
+  offer_detection(request, plan, work, script);
+  return script;
+}
+
+Script answer_detection(const Call& call) {
+  Script script;
+  renew_detection(call.request, call.saved, call.work, script);
   return script;
 }
 
@@ -84,12 +90,6 @@ Plan without_mpi(Plan plan) {
   return plan;
 }
 
-// try_compile would detect the compilers' link folders afresh, which fails for two compilers.
-bool cmake_builds_trial(const Request& request, const Compilers& compilers) {
-  return request.caller == Caller::package && request.cmake.enable_cuda &&
-         request.cmake.cxx_is_enabled && compilers.cxx.same_as(compilers.cuda.host);
-}
-
 Script ask_for_trial(const Trial& trial, const Plan& plan) {
   trial.write_sources();
   Script script;
@@ -104,13 +104,12 @@ Script answer_verify(const Call& call) {
   if (!plan.ok()) return conclude(request, plan, work.folder);
   const Trial trial = trial_for(request, plan, work);
   std::optional<TrialOrigin> origin = progress.trial;
-  if (!cmake_builds_trial(request, plan.compilers)) origin = trial.obtain();
+  if (!cmake_can_build_trial(request, plan)) origin = trial.obtain();
   if (!origin && !trial.restore()) return ask_for_trial(trial, plan);
   std::vector<Resolved> resolved = progress.resolved;
-  if (const std::string nvcc = detected_nvcc(request); !nvcc.empty())
+  if (const std::string nvcc = detected_nvcc(request.cmake.detection_file); !nvcc.empty())
     resolved.push_back({"CMAKE_CUDA_COMPILER", real_nvcc(nvcc, request.where.environment)});
   plan = verify(request, plan, work, trial, origin.value_or(TrialOrigin::cache), resolved);
-  if (plan.ok()) remember_detection(request, progress.detection_key, work.cache);
   save_plan(plan, work.folder);
   return conclude(request, plan, work.folder);
 }
@@ -171,6 +170,7 @@ void answer_cmake(const std::string& call, const std::string& work_folder,
                   const Variables& environment, const os::Child::Listener& say) {
   const Variables question = parse_question(os::read_file(work_folder + "/question.txt"));
   const std::map<std::string, Script (*)(const Call&)> answers{{"resolve", answer_resolve},
+                                                               {"detection", answer_detection},
                                                                {"verify", answer_verify},
                                                                {"targets", answer_targets},
                                                                {"abi", answer_abi}};

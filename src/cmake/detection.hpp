@@ -9,15 +9,12 @@ namespace condacuda {
 /// What CMake must change while it detects, and put back afterwards.
 void shelter_detection(const Plan& plan, const Workspace& work, Script& script);
 
-// Detection is most of a fresh configure, so its result is cached. This leans on CMake's internal
-// layout, and is therefore done only for the versions that the tests cover.
+/// Hands CMake the result, so that it need not detect. It is left to do so if there is none.
+void offer_detection(const Request& request, const Plan& plan, const Workspace& work,
+                     Script& script);
 
-/// Puts a saved result into a build folder that has none. If there is none to put, gives the key
-/// under which remember_detection should save it.
-std::string restore_detection(const Request& request, const Plan& plan, const os::Cache& cache);
-void remember_detection(const Request& request, const std::string& key, const os::Cache& cache);
-
-/// The nvcc that CMake really uses in this build folder, in whichever directory it was enabled.
-std::string detected_nvcc(const Request& request);
+/// The same for the settings that a project under the toolchain file has when it enables CUDA.
+void renew_detection(const Request& request, const Plan& plan, const Workspace& work,
+                     Script& script);
 
 }  // namespace condacuda

@@ -38,7 +38,6 @@ Progress read_progress(const Variables& question) {
   const auto is_true = [&](const char* name) { return is_one_of(text(name), {"TRUE", "1"}); };
   Progress progress;
   progress.found = is_true("CondaCUDA_FOUND");
-  progress.detection_key = text("_CondaCUDA_DETECTION_KEY");
   progress.mpi_failed = is_true("_CondaCUDA_MPI_FAILED");
   if (!text("_CondaCUDA_TRIAL_BUILT").empty())
     progress.trial = is_true("_CondaCUDA_TRIAL_BUILT") ? TrialOrigin::built : TrialOrigin::failed;

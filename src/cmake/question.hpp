@@ -11,7 +11,6 @@ Variables parse_question(std::string_view text);
 struct Progress {
   /// find_package has succeeded, so a plan is saved.
   bool found = false;
-  std::string detection_key;
   bool mpi_failed = false;
   /// How try_compile ended, once it has run.
   std::optional<TrialOrigin> trial;

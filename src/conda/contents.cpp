@@ -14,11 +14,12 @@ bool points_outside(const std::string& link, const std::string& prefix) {
   return !target.empty() && !os::is_under(target, prefix);
 }
 
-InspectedPackage inspect_package(const std::string& prefix, const Package& package) {
+InspectedPackage inspect_package(const std::string& prefix, const Package& package,
+                                 const os::Cache& cache) {
   InspectedPackage inspected;
   inspected.record.package = package;
   try {
-    inspected.record = parse_record(package, os::read_file(package.record));
+    inspected.record = read_record(package, cache);
   } catch (const std::runtime_error& error) {
     inspected.unreadable = error.what();
   }
@@ -50,11 +51,11 @@ std::string EnvironmentContents::channel() const {
   return channel_argument("");
 }
 
-EnvironmentContents inspect_environment(const std::string& prefix) {
+EnvironmentContents inspect_environment(const std::string& prefix, const os::Cache& cache) {
   EnvironmentContents contents{prefix, installed_packages(prefix), {}};
   for (const auto& package : contents.all) {
     if (is_toolkit_package(package.name))
-      contents.toolkit.push_back(inspect_package(prefix, package));
+      contents.toolkit.push_back(inspect_package(prefix, package, cache));
   }
   return contents;
 }

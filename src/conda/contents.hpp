@@ -1,6 +1,6 @@
 #pragma once
 
-#include "conda/packages.hpp"
+#include "conda/record_cache.hpp"
 
 namespace condacuda {
 
@@ -23,6 +23,6 @@ struct EnvironmentContents {
   std::string channel() const;
 };
 
-EnvironmentContents inspect_environment(const std::string& prefix);
+EnvironmentContents inspect_environment(const std::string& prefix, const os::Cache& cache);
 
 }  // namespace condacuda

@@ -81,7 +81,8 @@ void fill_environment(PackageManager manager, const std::string& prefix, const S
     os::append_to_file(prefix + unfinished_mark, join(specs, "\n") + "\n");
   // A killed tool may leave half a record, which would stop it from then on.
   for (const auto& package : installed_packages(prefix)) {
-    if (!Json::accept(os::read_if_present(package.record))) os::remove_file(package.record);
+    if (parse_or_discard(os::read_if_present(package.record)).is_discarded())
+      os::remove_file(package.record);
   }
   // The tools' own `create` would first delete the folder, and the mark with it.
   os::append_to_file(prefix + "/conda-meta/history", "");

@@ -31,7 +31,7 @@ bool find_pixi_workspace(PackageManager& manager) {
   const std::string& prefix = manager.prefix;
   manager.name = os::file_name(prefix);
   if (os::exists(os::parent(os::parent(prefix)) + "/manifests/pixi-global.toml")) return true;
-  const Json note = Json::parse(os::read_if_present(prefix + "/conda-meta/pixi"), nullptr, false);
+  const Json note = parse_or_discard(os::read_if_present(prefix + "/conda-meta/pixi"));
   if (contains(prefix, "/.pixi/envs/")) {
     manager.workspace = before(prefix, "/.pixi/envs/");
   } else if (note.contains("manifest_path") && note["manifest_path"].is_string()) {

@@ -76,7 +76,7 @@ std::string private_temporary_folder() {
 
 Cache::Cache(const std::string& preferred, const std::string& fallback, std::uintmax_t limit)
     : problem_(preferred.empty() ? "" : why_not_private(preferred)),
-      machine_(processor() + glibc_version() + stamp(own_executable())),
+      machine_(processor() + glibc_version() + own_digest()),
       limit_(limit) {
   folder_ = preferred.empty() || !problem_.empty() ? fallback : preferred;
   if (folder_.empty()) folder_ = private_temporary_folder();

@@ -1,5 +1,6 @@
 #include "os/folders.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -14,7 +15,10 @@ namespace condacuda::os {
 namespace {
 
 constexpr const char* scratch_mark = "/.condacuda-scratch";
+constexpr const char* links_mark = "/.condacuda-links";
 constexpr long week = 7L * 24 * 3600;
+constexpr long month = 30L * 24 * 3600;
+constexpr std::size_t most_link_folders = 64;
 
 void remove_tree(const std::string& path) {
   std::error_code error;
@@ -23,6 +27,29 @@ void remove_tree(const std::string& path) {
 
 std::system_error cannot_make(const std::string& folder) {
   return {errno, std::generic_category(), "cannot make the folder " + folder};
+}
+
+/// The mark is dated whenever we hand the folder out. It lists the scripts, which builds run.
+long last_use(const std::string& folder) {
+  struct stat status{};
+  long latest = stat((folder + links_mark).c_str(), &status) == 0 ? status.st_mtim.tv_sec : 0;
+  for (const auto& name : lines_of(read_if_present(folder + links_mark))) {
+    if (stat((folder + "/" + name).c_str(), &status) == 0)
+      latest = std::max(latest, status.st_atim.tv_sec);
+  }
+  return latest;
+}
+
+void remove_idle_link_folders(const std::string& inside) {
+  std::vector<std::pair<long, std::string>> folders;
+  for (const auto& path : paths_in(inside)) {
+    if (exists(path + links_mark) && link_target(path).empty())
+      folders.emplace_back(last_use(path), path);
+  }
+  std::sort(folders.rbegin(), folders.rend());
+  for (std::size_t i = most_link_folders; i < folders.size(); ++i) {
+    if (std::time(nullptr) - folders[i].first > month) remove_tree(folders[i].second);
+  }
 }
 
 }  // namespace
@@ -64,11 +91,16 @@ std::string make_link_folder(const std::string& start, const Variables& links,
   }
   std::string folder = start + digest(contents);
   const Variables files = scripts(folder);
+  utimensat(AT_FDCWD, (folder + links_mark).c_str(), nullptr, 0);
   // The scripts are written last, so they show that the rest is there.
   if (!any_in(files, [&](const auto& file) {
         return read_if_present(folder + "/" + file.first) != file.second;
       }))
     return folder;
+  remove_idle_link_folders(parent(folder));
+  std::string names;
+  for (const auto& [name, text] : files) names += name + "\n";
+  write_file(folder + links_mark, names);
   for (const auto& [name, target] : links) make_link(folder + "/" + name, target);
   for (const auto& [name, text] : files) {
     if (read_if_present(folder + "/" + name) != text)

@@ -46,7 +46,8 @@ class ClaimedFolder {
 
 /// Makes a folder of links and scripts whose name is `start` and a digest of its contents, and
 /// gives its path. `scripts` gives them by name, for a folder at that path. Every step may be
-/// repeated, so concurrent and interrupted runs all end at the same folder.
+/// repeated, so concurrent and interrupted runs all end at the same folder. A new one makes room:
+/// past the 64 that were used last, those that nothing has used for 30 days go.
 std::string make_link_folder(const std::string& start, const Variables& links,
                              const std::function<Variables(const std::string&)>& scripts);
 

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "os/bytes.hpp"
 #include "os/files.hpp"
 
 namespace condacuda::os {
@@ -41,6 +42,12 @@ std::string processor() { return kernel_names().machine; }
 std::string glibc_version() { return gnu_get_libc_version(); }
 
 std::string own_executable() { return real_path("/proc/self/exe"); }
+
+std::string own_digest() {
+  static const Bytes file("/proc/self/exe");
+  static const std::string known = digest(file.read(0, file.size()));
+  return known;
+}
 
 std::string loader() {
   Dl_info info{};

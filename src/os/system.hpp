@@ -12,6 +12,8 @@ std::string host_name();
 std::string processor();
 std::string glibc_version();
 std::string own_executable();
+/// The same for every copy of this build of the program, whatever its path and date.
+std::string own_digest();
 /// The system's dynamic loader, which is the one that started us.
 std::string loader();
 bool output_is_terminal();

@@ -1,10 +1,18 @@
 #include "plan/pipeline.hpp"
 
 #include "checks/machines.hpp"
+#include "steps/head_start.hpp"
 #include "steps/libraries.hpp"
 
 namespace condacuda {
 namespace {
+
+TrialRecipe recipe_for(const Request& request, const Plan& plan) {
+  const TrialRecipe recipe =
+      plan_trial(request.linking, plan.toolkit, plan.components, plan.compilers, plan.linking,
+                 trial_code(plan).architectures, request.builds_kernel());
+  return cmake_can_build_trial(request, plan) ? in_style(recipe, request.cmake.style) : recipe;
+}
 
 /// Hands each step its inputs, and collects what it returns. Only this class writes to a plan.
 class Pipeline {
@@ -16,7 +24,7 @@ class Pipeline {
     try {
       GpuListing listing(request_.gpus, request_.where);
       plan_.torch = torch_to_serve(request_.frameworks);
-      if (settle_toolkit(listing) && settle_frameworks() && settle_compilers() &&
+      if (settle_toolkit(listing) && settle_frameworks() && settle_compilers(listing) &&
           settle_code(listing))
         settle_linking();
     } catch (const Stop& stop) {
@@ -77,8 +85,8 @@ class Pipeline {
     plan_.passed_over = selection.passed_over;
     return note(findings) && note(check_paths(plan_.toolkit, work_.folder)) &&
            (!request_.builds_kernel() || note(check_temporary_folder(where))) &&
-           keep(plan_.packages,
-                read_packages(plan_.toolkit, required_components(), where.environment)) &&
+           keep(plan_.packages, read_packages(plan_.toolkit, required_components(),
+                                              where.environment, work_.cache)) &&
            keep(plan_.toolkit, ask_nvcc(plan_.toolkit, request_.toolkit, where,
                                         plan_.packages.manager, work_.cache)) &&
            folder_still_fits();
@@ -97,7 +105,7 @@ class Pipeline {
     return true;
   }
 
-  bool settle_compilers() {
+  bool settle_compilers(GpuListing& listing) {
     const Toolkit& toolkit = plan_.toolkit;
     CompilerQuery query = request_.compilers;
     query.limit = plan_.torch.gate;
@@ -113,10 +121,29 @@ class Pipeline {
         given_compilers(query, toolkit, plan_.packages, plan_.shell, work_);
     plan_.compilers.cxx = given.cxx;
     plan_.compilers.cuda.host = given.host;
+    const auto start_ahead = [&](const Compilers& compilers) {
+      make_head_start(
+          request_.cmake.detection, compilers.cuda,
+          [&] { return foresee_trial(compilers, listing); }, work_);
+    };
     return folder_still_fits() &&
-           keep(plan_.compilers,
-                choose_compilers(given, query, toolkit, plan_.packages, plan_.shell, work_)) &&
+           keep(plan_.compilers, choose_compilers(given, query, toolkit, plan_.packages,
+                                                  plan_.shell, work_, start_ahead)) &&
            folder_still_fits();
+  }
+
+  /// The trial that the later steps will come to, if these compilers prove to work.
+  std::optional<Trial> foresee_trial(const Compilers& compilers, GpuListing& listing) const {
+    // A launcher may mean a queue, which is not worth joining for compilers that may not work.
+    if (!request_.gpus.launcher.empty()) return std::nullopt;
+    Pipeline draft(request_, work_, plan_);
+    draft.plan_.compilers = compilers;
+    if (!draft.settle_code(listing)) return std::nullopt;
+    LinkQuery query = request_.linking;
+    query.needs_home = false;
+    draft.plan_.linking =
+        plan_linking(query, plan_.toolkit, plan_.components, compilers, {}, work_);
+    return Trial(recipe_for(request_, draft.plan_), {}, work_);
   }
 
   bool settle_code(GpuListing& listing) {
@@ -204,10 +231,18 @@ DeviceCode trial_code(const Plan& plan) {
   return code;
 }
 
+// try_compile would detect the compilers' link folders afresh, which fails for two compilers.
+bool cmake_can_build_trial(const Request& request, const Plan& plan) {
+  return request.caller == Caller::package && request.cmake.enable_cuda &&
+         request.cmake.cxx_is_enabled && plan.compilers.cxx.same_as(plan.compilers.cuda.host);
+}
+
 Trial trial_for(const Request& request, const Plan& plan, const Workspace& work) {
-  return {plan_trial(request.linking, plan.toolkit, plan.components, plan.compilers, plan.linking,
-                     trial_code(plan).architectures, request.builds_kernel()),
-          request.cmake.settings, work};
+  // Then it makes no difference whether CMake or the head start has built it.
+  const bool recipe_is_whole = request.cmake.is_plain && plan.components.mpi_wrapper.empty() &&
+                               request.linking.run_path == RunPath::install;
+  const bool needs_cmake = cmake_can_build_trial(request, plan) && !recipe_is_whole;
+  return {recipe_for(request, plan), needs_cmake ? request.cmake.settings : Variables(), work};
 }
 
 Plan verify(const Request& request, Plan plan, const Workspace& work, const Trial& trial,
@@ -234,7 +269,7 @@ Decision<BuiltCode> check_project(const Request& request, const Plan& plan,
         return is_in(finding.code, {Code::mixed_packages, Code::package_damaged});
       })) {
     for (const auto& finding : read_packages(toolkit, components_named(targets.named), environment,
-                                             targets.uses_device_lto)
+                                             work.cache, targets.uses_device_lto)
                                    .findings) {
       if (finding.severity == Severity::error) findings.push_back(finding);
     }

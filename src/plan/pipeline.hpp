@@ -13,6 +13,8 @@ Plan resolve(const Request& request, const Workspace& work);
 
 /// The program that proves a plan.
 Trial trial_for(const Request& request, const Plan& plan, const Workspace& work);
+/// Whether a trial that the cache lacks is left to try_compile.
+bool cmake_can_build_trial(const Request& request, const Plan& plan);
 /// With no GPU to run it on, one architecture shows as much as all.
 DeviceCode trial_code(const Plan& plan);
 

@@ -11,9 +11,13 @@ std::string letters_of(const std::string& name) { return replace_all(upper(name)
 std::string nearest(const std::string& name, const Strings& known, bool may_be_part) {
   if (!starts_with(letters_of(name), "CONDACUDA")) return {};
   const std::string typed = after(letters_of(name), "CONDACUDA");
+  if (std::string exact = upper(after(name, "_")); is_one_of(exact, known)) return exact;
+  Strings spellings;
+  for (const auto& setting : known) spellings.push_back(letters_of(setting));
   for (std::size_t slips = 0; slips <= std::min<std::size_t>(typed.size() / 3, 2); ++slips) {
-    for (const auto& setting : known) {
-      if (edit_distance(typed, letters_of(setting)) == slips) return setting;
+    for (std::size_t i = 0; i < known.size(); ++i) {
+      const auto [shorter, longer] = std::minmax({typed.size(), spellings[i].size()});
+      if (longer - shorter <= slips && edit_distance(typed, spellings[i]) == slips) return known[i];
     }
   }
   for (const auto& setting : may_be_part&& typed.size() > 3 ? known : Strings()) {

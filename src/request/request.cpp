@@ -3,6 +3,7 @@
 #include "conda/environments.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "request/cmake_run.hpp"
 #include "request/names.hpp"
 #include "request/settings.hpp"
 #include "text/quoting.hpp"
@@ -51,23 +52,6 @@ CacheSettings read_cache(const Settings& settings, const Surroundings& where) {
     throw invalid_setting("CONDACUDA_CACHE_LIMIT", limit, "a size such as 500M");
   cache.limit = parse_memory(limit).value_or(cache.limit);
   return cache;
-}
-
-CMakeRun read_cmake(const Settings& settings) {
-  CMakeRun cmake{settings.text("CMAKE_VERSION"), settings.text("CMAKE_COMMAND"),
-                 settings.text("CMAKE_BINARY_DIR")};
-  cmake.enable_cuda = settings.choice("CondaCUDA_ENABLE_LANGUAGE", {"ON", "OFF"}) == 0;
-  cmake.inspects_all = settings.choice("CondaCUDA_INSPECT", {"OFF", "ON"}) == 1;
-  cmake.cxx_is_enabled = settings.has("CMAKE_CXX_COMPILER_LOADED");
-  cmake.has_overrides =
-      settings.has("CMAKE_TOOLCHAIN_FILE") || settings.has("CMAKE_USER_MAKE_RULES_OVERRIDE");
-  cmake.gate_is_open = settings.text("_CondaCUDA_VALIDATED") == "TRUE";
-  for (const auto& [name, value] : settings.all()) {
-    if (starts_with(name, "cached:") && !value.empty()) cmake.cached.push_back(after(name, ":"));
-    if ((starts_with(name, "CMAKE_") && !ends_with(name, "_DIR")) || name == "CondaCUDA_RPATH")
-      cmake.settings[name] = value;
-  }
-  return cmake;
 }
 
 bool cmake_searched_for_nvcc(const Settings& settings) {
@@ -339,7 +323,7 @@ Request make_request(Caller caller, const Variables& variables, Variables enviro
   check_setting_names(settings, where.environment);
   request.ignored = read_ignored(settings);
   request.cache = read_cache(settings, where);
-  request.cmake = read_cmake(settings);
+  request.cmake = read_cmake(settings, caller);
   request.toolkit = read_toolkit(settings, where, earlier.choice);
 
   request.shell = read_shell(settings, from_cmake, earlier);

@@ -5,6 +5,8 @@
 #include "steps/frameworks.hpp"
 #include "steps/linking.hpp"
 #include "steps/provision.hpp"
+#include "steps/trial.hpp"
+#include "trial/detection.hpp"
 
 namespace condacuda {
 
@@ -18,13 +20,14 @@ enum class Caller : std::uint8_t {
 
 /// The CMake that asks. Empty for a command.
 struct CMakeRun {
-  std::string version;
-  std::string program;
-  std::string binary_dir;
+  /// Where the build folder keeps what CMake has detected of nvcc.
+  std::string detection_file;
+  DetectionQuery detection;
+  BuildStyle style;
   bool enable_cuda = true;
   bool cxx_is_enabled = false;
-  /// A toolchain file or a file of rule overrides, either of which can change anything.
-  bool has_overrides = false;
+  /// It has no setting whose effect on a build only CMake knows, such as a toolchain file.
+  bool is_plain = true;
   /// An earlier find_package of this configure has seen the kernel pass.
   bool gate_is_open = false;
   /// CondaCUDA_INSPECT.

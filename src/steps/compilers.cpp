@@ -29,12 +29,14 @@ struct Attempt {
 class CompilerSearch {
  public:
   CompilerSearch(const CompilerQuery& query, const Toolkit& toolkit, const Packages& packages,
-                 const BuildShell& shell, const Workspace& work)
+                 const BuildShell& shell, const Workspace& work,
+                 std::function<void(const Compilers&)> before_proof = {})
       : query_(query),
         toolkit_(toolkit),
         packages_(packages),
         shell_(shell),
         work_(work),
+        before_proof_(std::move(before_proof)),
         gate_(HostGate::parse(
                   os::read_if_present(os::find_in(toolkit.include_dirs, "crt/host_config.h")))
                   .and_also(query.limit)) {}
@@ -62,8 +64,7 @@ class CompilerSearch {
     if (has_error(decision.findings)) return decision;
     append(decision.findings, check_compiler_options(query_.cxx_command));
     compilers.chose_cxx = !given.cxx.works();
-    if (compilers.chose_cxx)
-      compilers.cxx = describe(as_cxx_driver(compilers.cuda.host.path), "CMAKE_CXX_FLAGS");
+    compilers.cxx = cxx_with(given, compilers.cuda.host);
     if (query_.builds_kernel)
       append(decision.findings, check_compiler_pair(compilers.cxx, compilers.cuda.host));
     return decision;
@@ -75,6 +76,10 @@ class CompilerSearch {
   Compiler describe(const std::string& path, const std::string& flags) const {
     return describe_compiler(path, value_of(shell_.flags, flags) + " " + query_.directory_options,
                              shell_.environment, work_.cache);
+  }
+
+  Compiler cxx_with(const GivenCompilers& given, const Compiler& host) const {
+    return given.cxx.works() ? given.cxx : describe(as_cxx_driver(host.path), "CMAKE_CXX_FLAGS");
   }
 
   Stop missing(const std::string& message, const std::string& setting) const {
@@ -165,7 +170,8 @@ class CompilerSearch {
     return cuda;
   }
 
-  Attempt attempt(const Compiler& host, const std::string& reason) const {
+  Attempt attempt(const GivenCompilers& given, const Compiler& host,
+                  const std::string& reason) const {
     Attempt tried{nvcc_with(host), reason, {}, {}};
     if (!admitted(host)) return tried;
     // nvcc looks for its helpers on PATH when its own are gone.
@@ -175,8 +181,9 @@ class CompilerSearch {
       tried.cuda.parts.push_back(os::stamp(path));
     }
     tried.helpers = demoted(audit(helpers, {toolkit_}), query_.ignored);
-    if (!has_error(tried.helpers))
-      tried.result = quick_compile(tried.cuda, work_.cache, work_.folder);
+    if (has_error(tried.helpers)) return tried;
+    before_proof_({cxx_with(given, host), !given.cxx.works(), tried.cuda});
+    tried.result = quick_compile(tried.cuda, work_.cache, work_.folder);
     return tried;
   }
 
@@ -191,8 +198,8 @@ class CompilerSearch {
         continue;
       if (tried.size() > most_trials) break;
       tried.push_back(compiler);
-      Attempt other =
-          attempt(compiler, option.reason + ", as nvcc does not work with " + rejected.title());
+      Attempt other = attempt(given, compiler,
+                              option.reason + ", as nvcc does not work with " + rejected.title());
       if (other.result.compiles || has_error(other.helpers)) return other;
     }
     return std::nullopt;
@@ -227,7 +234,8 @@ class CompilerSearch {
     const std::string& setting = shell_.host.setting;
     const Compiler first =
         bound ? given.host : working(first_compiler(given).path, "CMAKE_CUDA_FLAGS", setting);
-    Attempt chosen = attempt(first, bound ? given.host_reason : options(given).front().reason);
+    Attempt chosen =
+        attempt(given, first, bound ? given.host_reason : options(given).front().reason);
     if (!chosen.result.compiles && !has_error(chosen.helpers)) {
       const auto other = find_other(given, first);
       if (bound || !other) {
@@ -255,6 +263,7 @@ class CompilerSearch {
   const Packages& packages_;
   const BuildShell& shell_;
   const Workspace& work_;
+  std::function<void(const Compilers&)> before_proof_;
   HostGate gate_;
 };
 
@@ -274,8 +283,9 @@ GivenCompilers given_compilers(const CompilerQuery& query, const Toolkit& toolki
 
 Decision<Compilers> choose_compilers(const GivenCompilers& given, const CompilerQuery& query,
                                      const Toolkit& toolkit, const Packages& packages,
-                                     const BuildShell& shell, const Workspace& work) {
-  return CompilerSearch(query, toolkit, packages, shell, work).choose(given);
+                                     const BuildShell& shell, const Workspace& work,
+                                     const std::function<void(const Compilers&)>& before_proof) {
+  return CompilerSearch(query, toolkit, packages, shell, work, before_proof).choose(given);
 }
 
 }  // namespace condacuda

@@ -52,8 +52,10 @@ GivenCompilers given_compilers(const CompilerQuery& query, const Toolkit& toolki
                                const Packages& packages, const BuildShell& shell,
                                const Workspace& work);
 /// Fills in the others, and proves with a quick compile that nvcc works with its host compiler.
+/// `before_proof` is told of each choice that is about to be tried.
 Decision<Compilers> choose_compilers(const GivenCompilers& given, const CompilerQuery& query,
                                      const Toolkit& toolkit, const Packages& packages,
-                                     const BuildShell& shell, const Workspace& work);
+                                     const BuildShell& shell, const Workspace& work,
+                                     const std::function<void(const Compilers&)>& before_proof);
 
 }  // namespace condacuda

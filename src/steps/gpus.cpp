@@ -19,8 +19,8 @@ bool touches_driver(const GpuQuery& query, const Target& target) {
 // only from the same configure.
 Gpus launch(Gpus gpus, const GpuQuery& query, const std::string& kernel,
             const Variables& environment, const std::string& work_folder) {
-  const std::string question = digest(join(query.launcher, "\n") + os::stamp(os::own_executable()) +
-                                      digest(os::read_if_present(kernel)));
+  const std::string question =
+      digest(join(query.launcher, "\n") + os::own_digest() + digest(os::read_if_present(kernel)));
   const std::string file = work_folder + (kernel.empty() ? "/nodes.txt" : "/nodes-kernel.txt");
   const Strings kept = lines_of(os::read_if_present(file));
   if (kept.size() == 3 && kept[0] == question &&

@@ -43,7 +43,8 @@ Findings check_temporary_folder(const Surroundings& where) {
 }
 
 Decision<Packages> read_packages(const Toolkit& toolkit, const Strings& components,
-                                 const Variables& environment, bool with_device_lto) {
+                                 const Variables& environment, const os::Cache& cache,
+                                 bool with_device_lto) {
   Packages packages{PackageManager::detect(toolkit.is_conda() ? toolkit.root : "", environment),
                     {}};
   Findings findings;
@@ -51,7 +52,7 @@ Decision<Packages> read_packages(const Toolkit& toolkit, const Strings& componen
   if (with_device_lto) used.emplace_back(device_lto_family);
   for (const auto& name : components) used.push_back(package_family(component_kind(name).package));
   for (const auto& prefix : toolkit.prefixes) {
-    const EnvironmentContents contents = inspect_environment(prefix);
+    const EnvironmentContents contents = inspect_environment(prefix, cache);
     if (prefix == packages.manager.prefix) {
       packages.manager.channel = contents.channel();
       packages.manager.pinned = find_package(contents.all, "cuda-version").has_value();

@@ -19,7 +19,8 @@ Findings check_paths(const Toolkit& toolkit, const std::string& work_folder);
 Findings check_temporary_folder(const Surroundings& where);
 /// `components` are those that the build needs.
 Decision<Packages> read_packages(const Toolkit& toolkit, const Strings& components,
-                                 const Variables& environment, bool with_device_lto = false);
+                                 const Variables& environment, const os::Cache& cache,
+                                 bool with_device_lto = false);
 /// The toolkit, with the version and the architectures that its nvcc gives.
 Decision<Toolkit> ask_nvcc(Toolkit toolkit, const ToolkitQuery& query, const Surroundings& where,
                            const PackageManager& manager, const os::Cache& cache);

@@ -16,6 +16,22 @@ Runtime runtime_kind(const LinkQuery& query, const CudaCompiler& cuda) {
 
 }  // namespace
 
+TrialRecipe in_style(TrialRecipe recipe, const BuildStyle& style) {
+  // CMake's defaults, which it sets only when it enables the language.
+  const Variables usual{{"DEBUG", "-g"},
+                        {"RELEASE", "-O3 -DNDEBUG"},
+                        {"RELWITHDEBINFO", "-O2 -g -DNDEBUG"},
+                        {"MINSIZEREL", "-O1 -DNDEBUG"}};
+  CudaCompiler cuda = recipe.cuda;
+  cuda.flags.emplace("CMAKE_CUDA_FLAGS_" + style.build_type, value_of(usual, style.build_type));
+  append(recipe.cuda_flags, cuda.flag_words("CMAKE_CUDA_FLAGS_" + style.build_type));
+  append(recipe.cxx_flags, cuda.flag_words("CMAKE_CXX_FLAGS_" + style.build_type));
+  append(recipe.link_flags, cuda.flag_words("CMAKE_EXE_LINKER_FLAGS_" + style.build_type));
+  if (!style.cuda_standard.empty()) recipe.cuda_flags.push_back("-std=c++" + style.cuda_standard);
+  if (!style.cxx_standard.empty()) recipe.cxx_flags.push_back("-std=" + style.cxx_standard);
+  return recipe;
+}
+
 TrialRecipe plan_trial(const LinkQuery& query, const Toolkit& toolkit, const Components& components,
                        const Compilers& compilers, const Linking& linking,
                        const Architectures& architectures, bool with_kernel) {

@@ -8,6 +8,18 @@
 /// The deviceQuery program: built by CMake or by us, or taken from the cache.
 namespace condacuda {
 
+/// What CMake adds to the flags of the project's own files.
+struct BuildStyle {
+  /// In capitals.
+  std::string build_type;
+  std::string cuda_standard;
+  /// As -std takes it.
+  std::string cxx_standard;
+};
+
+/// The recipe, with the flags that CMake would add.
+TrialRecipe in_style(TrialRecipe recipe, const BuildStyle& style);
+
 /// With no `architectures` of ours, the flags decide. With no `with_kernel`, it is plain C++.
 TrialRecipe plan_trial(const LinkQuery& query, const Toolkit& toolkit, const Components& components,
                        const Compilers& compilers, const Linking& linking,
@@ -17,7 +29,8 @@ enum class TrialOrigin : std::uint8_t { cache, built, failed };
 
 class Trial {
  public:
-  /// `settings` are CMake's own, any of which may change what try_compile makes.
+  /// `settings` are those of CMake's that may change the program, and that the recipe does not
+  /// show.
   Trial(TrialRecipe recipe, const Variables& settings, const Workspace& work);
 
   const TrialFiles& files() const { return files_; }

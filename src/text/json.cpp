@@ -39,12 +39,15 @@ Json parse_json(std::string_view text) {
   }
 }
 
+// Each kind of input would be another parser to compile.
+Json parse_or_discard(std::string_view text) { return Json::parse(text, nullptr, false); }
+
 std::string dump_json(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string as_utf8(const std::string& text) {
-  return Json::parse(dump_json(text)).get<std::string>();
+  return parse_json(dump_json(text)).get<std::string>();
 }
 
 void to_json(Json& json, const Version& version) {

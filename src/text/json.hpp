@@ -15,6 +15,8 @@ constexpr int json_depth_limit = 64;
 
 /// Throws std::runtime_error, with the line, on text that is malformed or nested too deeply.
 Json parse_json(std::string_view text);
+/// For text that may well be malformed. The result then is_discarded().
+Json parse_or_discard(std::string_view text);
 /// Bytes that are not UTF-8 become U+FFFD.
 std::string dump_json(const Json& json, int indent = -1);
 /// The text with that same repair.

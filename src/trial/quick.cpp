@@ -1,7 +1,6 @@
 #include "trial/quick.hpp"
 
 #include "os/files.hpp"
-#include "os/folders.hpp"
 #include "trial/intrinsics.hpp"
 #include "trial/trace.hpp"
 
@@ -12,40 +11,56 @@ namespace {
 constexpr const char* quick_source = "__global__ void kernel() {}\nint main() { return 0; }\n";
 constexpr const char* intrinsics_source = "#ifdef __x86_64__\n#include <immintrin.h>\n#endif\n";
 
+os::Command quick_job(const CudaCompiler& cuda, const Strings& arguments) {
+  Strings words{"-arch=sm_" + cuda.any_architecture(), "-w"};
+  append(words, arguments);
+  return cuda.job(cuda.command(words));
+}
+
 }  // namespace
+
+IntrinsicsTrial::IntrinsicsTrial(const CudaCompiler& cuda, const std::string& work_folder)
+    : cuda_(cuda), work_folder_(work_folder), scratch_(work_folder) {
+  os::write_file(folder() + "/intrinsics.cu", intrinsics_source);
+  child_.emplace(command({}));
+}
+
+os::Command IntrinsicsTrial::command(const Strings& flags) const {
+  Strings arguments{"-ptx", folder() + "/intrinsics.cu", "-o", folder() + "/intrinsics.ptx"};
+  append(arguments, flags);
+  return quick_job(cuda_, arguments);
+}
+
+QuickResult IntrinsicsTrial::conclude(const std::string& output, const os::Cache& cache) {
+  QuickResult result{true, output, "", {}};
+  const std::string errors = child_ ? child_->wait().output : "";
+  if (const Strings guards = intrinsics_guards(errors); !guards.empty()) {
+    result.intrinsics_error = BuildTrace::parse(errors).first_error();
+    if (os::run(command(guards)).ok()) result.intrinsics_cure = guards;
+  }
+  Strings inputs = BuildTrace::parse(output).inputs(work_folder_);
+  append(inputs, {cuda_.nvcc, cuda_.host.path});
+  cache.store(cuda_.cache_key({"quick"}),
+              result.intrinsics_error + "\n" + join(result.intrinsics_cure, " "), inputs);
+  return result;
+}
+
+std::optional<QuickResult> known_quick_result(const CudaCompiler& cuda, const os::Cache& cache) {
+  const auto known = cache.load(cuda.cache_key({"quick"}));
+  if (!known) return std::nullopt;
+  return QuickResult{true, "", before(*known, "\n"), split(after(*known, "\n"), " ")};
+}
 
 QuickResult quick_compile(const CudaCompiler& cuda, const os::Cache& cache,
                           const std::string& work_folder) {
-  const Strings key = cuda.cache_key({"quick"});
-  if (const auto known = cache.load(key))
-    return {true, "", before(*known, "\n"), split(after(*known, "\n"), " ")};
-
-  const os::ScratchFolder scratch(work_folder);
-  const std::string& folder = scratch.path();
-  os::write_file(folder + "/quick.cu", quick_source);
-  os::write_file(folder + "/intrinsics.cu", intrinsics_source);
-  const auto command = [&](Strings arguments) {
-    arguments.insert(arguments.begin(), "-arch=sm_" + cuda.any_architecture());
-    return cuda.job(cuda.command(arguments));
-  };
-  Strings intrinsics{"-w", "-ptx", folder + "/intrinsics.cu", "-o", folder + "/intrinsics.ptx"};
-
-  os::Child intrinsics_child(command(intrinsics));
-  const os::Outcome built = os::run(command(
-      {"-w", "-Xcompiler", "-H", "-Xlinker", "-t", folder + "/quick.cu", "-o", folder + "/quick"}));
+  if (const auto known = known_quick_result(cuda, cache)) return *known;
+  IntrinsicsTrial intrinsics(cuda, work_folder);
+  const std::string program = intrinsics.folder() + "/quick";
+  os::write_file(program + ".cu", quick_source);
+  const os::Outcome built = os::run(
+      quick_job(cuda, {"-Xcompiler", "-H", "-Xlinker", "-t", program + ".cu", "-o", program}));
   if (!built.ok()) return {false, built.output + "\nnvcc " + built.describe(), "", {}};
-
-  QuickResult result{true, built.output, "", {}};
-  const os::Outcome tried = intrinsics_child.wait();
-  if (const Strings guards = intrinsics_guards(tried.output); !guards.empty()) {
-    result.intrinsics_error = BuildTrace::parse(tried.output).first_error();
-    append(intrinsics, guards);
-    if (os::run(command(intrinsics)).ok()) result.intrinsics_cure = guards;
-  }
-  Strings inputs = BuildTrace::parse(built.output).inputs(folder);
-  append(inputs, {cuda.nvcc, cuda.host.path});
-  cache.store(key, result.intrinsics_error + "\n" + join(result.intrinsics_cure, " "), inputs);
-  return result;
+  return intrinsics.conclude(built.output, cache);
 }
 
 }  // namespace condacuda

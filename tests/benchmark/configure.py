@@ -2,11 +2,15 @@
 
 cmake --workflow --preset test && cmake --workflow --preset release
 CONDACUDA_TEST_ENVIRONMENTS=build/test/conda CONDACUDA_TEST_BUILD=build/release \\
-    build/test/conda/python/bin/python tests/benchmark/configure.py
+    build/test/conda/python/bin/python tests/benchmark/configure.py [PART...]
+
+The parts are configures, compiles, provisioning and scaling.
 """
 
+import ast
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -16,7 +20,7 @@ import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-from environments import BUILD, SOURCE, E, clone, target  # noqa: E402
+from environments import BUILD, PACKAGES, SOURCE, TOOL, E, clone, target  # noqa: E402
 
 RUNS = 5
 CMAKE = E("cmake-4.4") / "bin/cmake"
@@ -47,38 +51,111 @@ def project(folder, body):
     return folder
 
 
-def configures(work, env):
-    stock = project(work / "stock", "project(p CXX CUDA)\nfind_package(CUDAToolkit REQUIRED)\n")
-    ours = project(work / "ours", "project(p CXX)\nfind_package(CondaCUDA REQUIRED)\n")
-    options = {
-        stock: [f"-DCMAKE_CUDA_COMPILER={env}/bin/nvcc"],
-        ours: [f"-DCondaCUDA_ENV={env}", f"-DCondaCUDA_ROOT={work}/prefix"],
-    }
+class Way:
+    """One way to configure the same program."""
 
-    def configure(source, fresh=True):
+    def __init__(self, work, name, body, *options):
+        self.name = name
+        self.source = project(work / name.replace(" ", "-"), body)
+        self.options = options
+
+    def configure(self, fresh=True):
+        build = self.source / "build"
         if fresh:
-            shutil.rmtree(source / "build", ignore_errors=True)
-        return seconds(CMAKE, "-GNinja", "-S", source, "-B", source / "build", *options[source])
+            shutil.rmtree(build, ignore_errors=True)
+        return seconds(CMAKE, "-GNinja", "-S", self.source, "-B", build, *self.options)
 
-    rows = []
+
+def compare(stock, way, work):
+    """Each round starts with an empty cache and data folder, and times stock CMake anew."""
+    rounds = []
     for _ in range(RUNS):
-        shutil.rmtree(work / "cache", ignore_errors=True)
-        rows.append(
-            (
-                configure(stock),
-                configure(ours),
-                configure(ours),
-                configure(stock, False),
-                configure(ours, False),
-            )
-        )
-    base, cold, warm, again_stock, again = zip(*rows, strict=True)
-    print(f"stock, fresh folder: {statistics.median(base):.2f} s")
-    for name, times in [("empty cache", cold), ("warm cache", warm)]:
-        ratio = statistics.median(t / b for t, b in zip(times, base, strict=True))
-        print(f"{name}: {statistics.median(times):.2f} s, {ratio:.2f}x stock")
+        for folder in ["cache", ".local"]:
+            shutil.rmtree(work / folder, ignore_errors=True)
+        base, cold, warm = stock.configure(), way.configure(), way.configure()
+        again = way.configure(False) - stock.configure(False)
+        rounds.append((base, cold, cold / base, cold - base, warm, warm / base, again))
     print(
-        f"reconfigure adds: {statistics.median(t - b for t, b in zip(again, again_stock, strict=True)):.3f} s"
+        "{}: stock {:.2f} s; empty cache {:.2f} s, {:.2f}x, {:+.1f} s; "
+        "warm cache {:.2f} s, {:.2f}x; reconfigure {:+.2f} s".format(
+            way.name, *map(statistics.median, zip(*rounds, strict=True))
+        )
+    )
+
+
+def configures(work, env):
+    plain = "project(p CXX CUDA)\nfind_package(CUDAToolkit REQUIRED)\n"
+    find = "find_package(CondaCUDA REQUIRED)\n"
+    named = f"-DCondaCUDA_ENV={env}"
+    toolchain = work / "prefix/share/cmake/CondaCUDA/CondaCUDAToolchain.cmake"
+    stock = Way(work, "stock", plain, f"-DCMAKE_CUDA_COMPILER={env}/bin/nvcc")
+    stock.configure()
+    for way in [
+        Way(
+            work,
+            "find_package",
+            "project(p CXX)\n" + find,
+            named,
+            f"-DCondaCUDA_ROOT={work}/prefix",
+        ),
+        Way(work, "toolchain file", plain, named, "--toolchain", toolchain),
+        Way(work, "subfolder", f"project(p CXX)\nadd_subdirectory({SOURCE} cc)\n" + find, named),
+    ]:
+        compare(stock, way, work)
+
+
+def compiles(work, env):
+    """The same compilers and architecture, with and without the seal."""
+    common = ["-DCMAKE_CUDA_ARCHITECTURES=80", "-DCMAKE_CUDA_HOST_COMPILER=c++"]
+    toolchain = work / "prefix/share/cmake/CondaCUDA/CondaCUDAToolchain.cmake"
+    body = f"project(p CXX CUDA)\ninclude_directories(SYSTEM {target(env)}/include)\n"
+    ways = [
+        Way(work, "bare", body, *common, f"-DCMAKE_CUDA_COMPILER={env}/bin/nvcc"),
+        Way(work, "sealed", body, *common, f"-DCondaCUDA_ENV={env}", "--toolchain", toolchain),
+    ]
+    for way in ways:
+        way.configure()
+    ratios = []
+    for _ in range(8 * RUNS):
+        bare, sealed = (
+            seconds(CMAKE, "--build", way.source / "build", "--clean-first", "-j1") for way in ways
+        )
+        ratios.append(sealed / bare)
+    print(f"a sealed build: {statistics.median(ratios):.3f}x")
+
+
+def provisioning(work, env):
+    """Packages are already downloaded. The bare tool is given the packages that we ask for."""
+    body = "project(p CXX)\nfind_package(CondaCUDA REQUIRED)\n"
+    root = f"-DCondaCUDA_ROOT={work}/prefix"
+    made = Way(work, "made", body, root, "-DCondaCUDA_PROVISION=ON", "-DCondaCUDA_USE_VERSION=12.6")
+    bare = Way(work, "named", body, root, f"-DCondaCUDA_ENV={work}/by-hand")
+    made.configure()
+    history = next(work.glob(".local/share/condacuda/envs/*/conda-meta/history")).read_text()
+    specs = ast.literal_eval(re.search(r"# update specs: (.*)", history)[1])
+    create = [
+        TOOL,
+        "create",
+        "-qy",
+        "-p",
+        work / "by-hand",
+        "-c",
+        "conda-forge",
+        "--override-channels",
+    ]
+    rounds = []
+    for _ in range(RUNS):
+        for folder in ["cache", ".local", "by-hand"]:
+            shutil.rmtree(work / folder, ignore_errors=True)
+        by_hand = seconds(*create, *specs) + bare.configure()
+        shutil.rmtree(work / "cache")
+        first = made.configure()
+        bare.configure()
+        rounds.append((by_hand, first, first / by_hand, made.configure() - bare.configure()))
+    print(
+        "by hand {:.1f} s; provisioned {:.1f} s, {:.2f}x; once made {:+.3f} s".format(
+            *map(statistics.median, zip(*rounds, strict=True))
+        )
     )
 
 
@@ -88,7 +165,8 @@ def report(name, *command, **variables):
     print(f"{name}: {median:.3f} s, {peak_mib(*command, **variables):.0f} MiB")
 
 
-def scaling(work, env, probe):
+def scaling(work, env):
+    probe = work / "prefix/bin/condacuda"
     records = [path.name for path in env.glob("conda-meta/*.json")]
     for count in [100, 1000]:
         for i in range(count):
@@ -112,34 +190,19 @@ def scaling(work, env, probe):
         report(f"doctor with a warm cache, {count} packages", probe, "doctor", "--env", big)
 
 
-def probe_from_source(work, env):
-    shutil.rmtree(work / "cache")
-    shutil.rmtree(work / "ours/build")
-    command = [
-        CMAKE,
-        "-GNinja",
-        "-S",
-        work / "ours",
-        "-B",
-        work / "ours/build",
-        f"-DCMAKE_MODULE_PATH={SOURCE}/cmake",
-        f"-DCondaCUDA_ENV={env}",
-    ]
-    print(f"first configure from source, probe included: {seconds(*command):.1f} s")
-
-
 def main():
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         os.environ.update(
             HOME=folder,
+            CONDA_PKGS_DIRS=PACKAGES,
             CONDACUDA_CACHE_DIR=f"{folder}/cache",
             PATH=f"{os.environ['PATH']}:{Path(sys.executable).parent}",
         )
         seconds(CMAKE, "--install", BUILD, "--prefix", work / "prefix")
-        configures(work, E("12.4"))
-        scaling(work, E("12.4"), work / "prefix/bin/condacuda")
-        probe_from_source(work, E("12.4"))
+        for part in [configures, compiles, provisioning, scaling]:
+            if part.__name__ in sys.argv or len(sys.argv) == 1:
+                part(work, E("12.4"))
 
 
 main()

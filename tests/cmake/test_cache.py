@@ -10,8 +10,6 @@ import pytest
 from environments import E, clone, conda, gxx, replace, target
 from harness import PROBE, swept
 
-DETECTED = "The CUDA compiler identification"
-
 
 @pytest.fixture
 def own(sh):
@@ -26,36 +24,64 @@ def fresh(sh, *arguments, env="12.4", **options):
     return sh.configure(*arguments, ENV=E(env) if isinstance(env, str) else env, **options)
 
 
+def misses(sh, **options):
+    """Whether a fresh configure has nvcc detected anew. The project's CMake never has to."""
+    assert "The CUDA compiler identification" not in fresh(sh, **options)
+    return (sh.build / "CondaCUDA/detection.log").exists()
+
+
 def build_files(sh):
     # The rule that reruns CMake also lists the modules that did the detection.
-    text = re.sub(
-        r"^build .*CMakeCache.txt.*",
-        "",
-        (sh.build / "build.ninja").read_text(),
-        flags=re.M,
-    )
-    return (
-        text,
-        (sh.build / "CMakeFiles/rules.ninja").read_text(),
-        (sh.build / "cmake_install.cmake").read_text(),
-        (sh.build / "CMakeCache.txt").read_text(),
+    ignored = r"^(build .*CMakeCache.txt|//|CMAKE_USER_MAKE_RULES).*"
+    names = ["build.ninja", "CMakeFiles/rules.ninja", "cmake_install.cmake", "CMakeCache.txt"]
+    paths = [*(sh.build / name for name in names), *sh.build.glob("CMakeFiles/*/CMakeCUDAC*.cmake")]
+    texts = [re.sub(ignored, "", path.read_text(), flags=re.M) for path in paths]
+    return "\n".join(
+        line for line in "\n".join(texts).splitlines() if line and "_NATIVE" not in line
     )
 
 
-BETWEEN = [f"3.{minor}" for minor in range(23, 32)] + [f"4.{minor}" for minor in range(5)]
+BETWEEN = [f"3.{minor}" for minor in range(23, 32)] + [f"4.{minor}" for minor in range(4)]
 
 
-@pytest.mark.parametrize("cmake", swept(["4.5"], ["3.22", *BETWEEN]))
-@pytest.mark.sweep
-def test_same_build_files(own, cmake):
+def same_as_cmakes_own_detection(sh):
+    sh.set(CUDAARCHS=None)
+    # A file of rules could change anything, so CMake is then left to detect for itself.
+    rules = f"-DCMAKE_USER_MAKE_RULES_OVERRIDE={sh.write('rules.cmake', '')}"
+    assert "The CUDA compiler identification" in fresh(sh, rules)
+    own = build_files(sh)
+    assert misses(sh)
+    assert build_files(sh) == own and "kernel.cu" in own
+    assert not misses(sh)
+    assert build_files(sh) == own
+    assert "no work to do" in sh.run_cmake("--build", sh.build, "--target", "build.ninja")
+    sh.builds("12.4")
+
+
+@pytest.mark.parametrize("toolchain", swept([True], [False]))
+@pytest.mark.parametrize("cmake", swept(["4.4"], ["3.22", *BETWEEN, "4.5"]))
+def test_same_build_files(own, cmake, toolchain):
     """On every release of CMake whose detection is reused."""
-    own.cmake = E(f"cmake-{cmake}") / "bin/cmake"
-    assert DETECTED in fresh(own)
-    cold = build_files(own)
-    assert DETECTED not in fresh(own)
-    assert build_files(own) == cold and "kernel.cu" in cold[0]
-    assert "no work to do" in own.run_cmake("--build", own.build, "--target", "build.ninja")
-    own.builds("12.4")
+    own.cmake, own.toolchain = E(f"cmake-{cmake}") / "bin/cmake", toolchain
+    same_as_cmakes_own_detection(own)
+
+
+@pytest.mark.parametrize("cmake", ["3.22", "4.4"])
+@pytest.mark.parametrize("languages", ["CUDA CXX", "NONE"])
+@pytest.mark.sweep
+def test_same_build_files_however_cuda_is_enabled(own, cmake, languages):
+    own.cmake, own.toolchain = E(f"cmake-{cmake}") / "bin/cmake", True
+    own.set(CXX=gxx(E("12.4")))
+    own.project(languages=languages)
+    late = "NONE)\nenable_language(CXX)\nset(CMAKE_CUDA_FLAGS -std=c++11)\nenable_language(CUDA)"
+    own.write("CMakeLists.txt", (own.source / "CMakeLists.txt").read_text().replace("NONE)", late))
+    same_as_cmakes_own_detection(own)
+
+
+@pytest.mark.sweep
+def test_every_copy_of_the_probe_shares_the_cache(own):
+    assert misses(own)
+    assert not misses(own, PROBE_EXECUTABLE=shutil.copy(PROBE, own.tmp))
 
 
 @pytest.mark.sweep
@@ -73,9 +99,9 @@ def test_each_kind_of_change_misses(own):
     }
     for name, change in changes.items():
         change()
-        assert DETECTED in fresh(own, env=env), name
+        assert misses(own, env=env), name
         assert (own.build / "CondaCUDA/trial/device_query.cu").exists(), name
-    assert DETECTED not in fresh(own, env=env)
+    assert not misses(own, env=env)
     assert not (own.build / "CondaCUDA/trial/device_query.cu").exists()
 
 
@@ -97,7 +123,7 @@ def test_eight_at_once(own):
     for process in [own.start(*cmake, "-B", own.tmp / f"build{i}") for i in range(8)]:
         output = process.communicate()[0]
         assert process.returncode == 0, output
-    assert DETECTED not in fresh(own)
+    assert not misses(own)
     own.builds("12.4")
 
 
@@ -142,9 +168,9 @@ def test_corrupt(own):
         data = bytearray(path.read_bytes())
         data[chance.randrange(len(data))] ^= 1
         path.write_bytes(data if chance.random() < 0.5 else data[: len(data) // 2])
-    assert DETECTED in fresh(own)
+    assert misses(own)
     own.builds("12.4")
-    assert DETECTED not in fresh(own)
+    assert not misses(own)
 
 
 @pytest.mark.parametrize("options", swept(["size=16k"], ["ro"]))

@@ -100,11 +100,7 @@ def test_from_source(sh):
 @pytest.mark.parametrize("end", ["oldest", "newest"])
 def test_ends_of_the_header_libraries_ranges(sh, end):
     headers = E(f"{end}-headers")
-    options = [
-        "-DCMAKE_BUILD_TYPE=Quick",
-        "-DCMAKE_UNITY_BUILD=ON",
-        "-DCMAKE_UNITY_BUILD_BATCH_SIZE=48",
-    ]
+    options = ["-DCMAKE_BUILD_TYPE=Quick"]
     sh.run_cmake("-S", SOURCE, "-B", sh.build, f"-DCMAKE_PREFIX_PATH={headers}", *options)
     assert f"nlohmann_json_DIR:PATH={headers}" in (sh.build / "CMakeCache.txt").read_text()
     sh.run_cmake("--build", sh.build)

@@ -12,6 +12,15 @@ class Answers : public Sandbox {
   void enable_cxx() {
     settings.insert({{"CMAKE_CXX_COMPILER", at("bin/c++")}, {"CMAKE_CXX_COMPILER_LOADED", "1"}});
   }
+  /// A CMake whose detection names nvcc, and counts its runs.
+  void detecting_cmake(const std::string& ending = "") {
+    settings["CMAKE_COMMAND"] = script("bin/cmake", "echo run >>" + at("detections") + R"(
+mkdir -p "$6/CMakeFiles/4.4.0"
+cp "$4/CMakeLists.txt" "$6/CMakeFiles/4.4.0/CMakeCUDACompiler.cmake"
+)" + ending);
+  }
+  std::size_t detections() const { return lines_of(os::read_if_present(at("detections"))).size(); }
+  std::string offered() { return answer("resolve").at("_CondaCUDA_DETECTION"); }
   std::size_t compiles() const {
     return lines_of(os::read_if_present(prefix() + "/compiles")).size();
   }
@@ -54,6 +63,7 @@ TEST_F(Answers, BadSettingStopsEvenAnOptionalSearch) {
 
 TEST_F(Answers, AskCMakeToBuildTheTrialOnce) {
   enable_cxx();
+  settings["CMAKE_LINKER_TYPE"] = "MOLD";
   EXPECT_EQ(configure().at("_CondaCUDA_TRIAL_ARCHITECTURES"), "90-real");
   put("build/CondaCUDA/trial/trial.log", "app.cu(1): error: surprise\n");
   settings["_CondaCUDA_TRIAL_BUILT"] = "FALSE";
@@ -68,22 +78,71 @@ TEST_F(Answers, AskCMakeToBuildTheTrialOnce) {
 }
 
 TEST_F(Answers, ReuseDetectionOnlyForTheSameToolchain) {
-  enable_cxx();
-  const std::string file = "build/CMakeFiles/4.4.0/CMakeCUDACompiler.cmake";
-  const std::string detected = "set(CMAKE_CUDA_COMPILER \"" + prefix() + "/bin/nvcc\")";
-  settings["_CondaCUDA_DETECTION_KEY"] = answer("resolve").at("_CondaCUDA_DETECTION_KEY");
-  put(file, detected);
-  put("build/CondaCUDA/trial/trial.log");
-  put("build/CondaCUDA/trial/device_query", os::read_file(shell.at("TEST_KERNEL")));
-  settings["_CondaCUDA_TRIAL_BUILT"] = "TRUE";
-  answer("verify");
-  os::remove_file(at(file));
-  answer("resolve");
-  EXPECT_EQ(os::read_if_present(at(file)), detected);
-  os::remove_file(at(file));
+  detecting_cmake();
+  for (int run = 0; run < 2; ++run) {
+    EXPECT_TRUE(contains(offered(), prefix() + "/bin/nvcc"));
+    EXPECT_EQ(detections(), 1U);
+  }
   settings["CMAKE_CUDA_FLAGS"] = "-lineinfo";
-  answer("resolve");
-  EXPECT_FALSE(os::exists(at(file)));
+  EXPECT_TRUE(contains(offered(), "-lineinfo"));
+  settings["CMAKE_LINKER_TYPE"] = "MOLD";
+  EXPECT_TRUE(contains(offered(), "MOLD"));
+  EXPECT_EQ(detections(), 3U);
+}
+
+TEST_F(Answers, DetectAgainForFlagsThatAProjectSetsAfterTheToolchainFile) {
+  caller = Caller::toolchain;
+  detecting_cmake();
+  const Variables results = answer("resolve");
+  EXPECT_TRUE(contains(os::read_file(results.at("_CondaCUDA_DETECTION_FILE")), "late_detection"));
+  for (const char* name : {"CMAKE_CUDA_COMPILER", "CMAKE_CUDA_HOST_COMPILER"})
+    settings[name] = results.at(name);
+  EXPECT_TRUE(contains(answer("detection").at("_CondaCUDA_DETECTION"), prefix() + "/bin/nvcc"));
+  EXPECT_EQ(detections(), 1U);
+  settings["CMAKE_CUDA_FLAGS"] = "-std=c++14";
+  EXPECT_TRUE(contains(answer("detection").at("_CondaCUDA_DETECTION"), "-std=c++14"));
+}
+
+TEST_F(Answers, LeaveDetectionToACMakeThatWeCannotForesee) {
+  for (const auto& [name, value] :
+       Variables{{"CMAKE_VERSION", "9.0.0"},
+                 {"CMAKE_TOOLCHAIN_FILE", "/x/vcpkg.cmake"},
+                 {"CondaCUDA_CHAINLOAD_TOOLCHAIN_FILE", "/x/conan.cmake"},
+                 {"CMAKE_USER_MAKE_RULES_OVERRIDE", "/x/rules.cmake"}}) {
+    settings = {{"CondaCUDA_ENV", prefix()}, {name, value}};
+    detecting_cmake();
+    EXPECT_EQ(offered(), "") << name;
+  }
+  EXPECT_EQ(detections(), 0U);
+}
+
+TEST_F(Answers, HeadStartCallsNvccOnlyForTheTrial) {
+  enable_cxx();
+  detecting_cmake();
+  settings.insert({{"CMAKE_BUILD_TYPE", "Release"}, {"CMAKE_CUDA_STANDARD", "20"}});
+  shell["TEST_INTRINSICS"] = "broken";
+  const Variables cold = configure();
+  EXPECT_EQ(cold.at("CondaCUDA_DEVICE_VALIDATED"), "TRUE");
+  EXPECT_TRUE(contains(cold.at("_CondaCUDA_COMPILER_LAUNCHER"), "AMXTILEINTRIN"));
+  EXPECT_TRUE(contains(os::read_file(prefix() + "/compiles"), "-O3 -DNDEBUG -std=c++20"));
+  settings.erase("_CondaCUDA_STATE");
+  EXPECT_EQ(configure(), cold);
+  EXPECT_EQ(compiles(), 1U);
+}
+
+TEST_F(Answers, FailedDetectionProvesNothing) {
+  enable_cxx();
+  detecting_cmake("exit 1");
+  EXPECT_EQ(offered(), "");
+  EXPECT_TRUE(contains(os::read_file(prefix() + "/compiles"), "quick.cu"));
+}
+
+TEST_F(Answers, FailedHeadStartIsExplainedAsUsual) {
+  enable_cxx();
+  detecting_cmake();
+  compiler("bin/c++", 12, "/usr/include/c++/12/type_traits(1): error: surprise");
+  EXPECT_EQ(configure().at("_CondaCUDA_OK"), "FALSE");
+  EXPECT_TRUE(shows(reported(), "error:host-unsupported", {"surprise"}));
 }
 
 TEST_F(Answers, EachKindOfChangeMissesTheCache) {

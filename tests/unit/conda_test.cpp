@@ -89,7 +89,29 @@ TEST_F(Environments, OnlyARepointedLinkCountsAsReplaced) {
   os::make_link(at("e/lib/real"), at("cache/real"));
   os::make_link(at("e/lib/kept"), "../lib/real");
   os::make_link(at("e/lib/repointed"), "../../cache/real");
-  EXPECT_EQ(inspect_environment(at("e")).toolkit.at(0).replaced, Strings{"lib/repointed"});
+  EXPECT_EQ(inspect_environment(at("e"), os::Cache(at("cache"), "")).toolkit.at(0).replaced,
+            Strings{"lib/repointed"});
+}
+
+TEST_F(Environments, CachedRecordEqualsTheParsedOne) {
+  const std::string text =
+      R"({"name": "a", "channel": "https://example.org/t/secret-token/c", "depends": ["b >=1", "c"],
+    "files": [" odd\nname", "link", "sized"],
+    "paths_data": {"paths": [{"_path": "link", "path_type": "softlink"},
+                             {"_path": "sized", "path_type": "hardlink", "size_in_bytes": 5000000000}]}})";
+  put("a-1-0.json", text + std::string(10000, ' '));
+  const os::Cache cache(at("cache"), "");
+  for (int run = 0; run < 2; ++run) {
+    const PackageRecord record = read_record({"a", "1", "0", at("a-1-0.json")}, cache);
+    EXPECT_FALSE(contains(record.channel, "secret"));
+    EXPECT_EQ(record.depends, (Strings{"b >=1", "c"}));
+    ASSERT_EQ(record.files.size(), 3U);
+    EXPECT_EQ(record.files[0].path, " odd\nname");
+    EXPECT_EQ(record.files[0].size, std::nullopt);
+    EXPECT_TRUE(record.files[1].is_link);
+    EXPECT_EQ(record.files[2].size, 5000000000U);
+    EXPECT_EQ(os::names_in(at("cache/results")).size(), 1U);
+  }
 }
 
 TEST_F(Environments, EveryToolsAreFound) {

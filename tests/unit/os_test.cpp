@@ -1,8 +1,10 @@
 #include <sys/time.h>
 
 #include <array>
+#include <ctime>
 
 #include "os/cache.hpp"
+#include "os/folders.hpp"
 #include "os/system.hpp"
 #include "support.hpp"
 
@@ -21,6 +23,35 @@ TEST_F(Files, MarkerIsFoundAcrossBlocks) {
   put("big", std::string((1U << 20U) - 3, 'x') + "MARKER12345");
   EXPECT_EQ(os::bytes_after(at("big"), "MARKER", 3), "123");
   EXPECT_EQ(os::bytes_after(at("big"), "absent", 3), "");
+}
+
+TEST_F(Files, OnlyIdleLinkFoldersPastTheLimitGo) {
+  put("kept/file");
+  put("homes/the-users/file");
+  const auto make = [&](int number) {
+    return os::make_link_folder(at("homes/seal-"), {{"link", at("kept")}}, [&](const std::string&) {
+      return Variables{{"compile", std::to_string(number)}};
+    });
+  };
+  const auto date = [](const std::string& path, long seconds) {
+    const std::array<timeval, 2> times{{{seconds, 0}, {seconds, 0}}};
+    utimes(path.c_str(), times.data());
+  };
+  Strings folders;
+  for (int number = 0; number < 70; ++number) folders.push_back(make(number));
+  EXPECT_EQ(os::names_in(at("homes")).size(), 71U) << "all are in use";
+  long seconds = 0;
+  for (const auto& folder : folders) {
+    for (const char* name : {"/.condacuda-links", "/compile"}) date(folder + name, ++seconds);
+  }
+  make(0);
+  date(folders[1] + "/compile", std::time(nullptr));
+  make(70);
+  EXPECT_EQ(os::names_in(at("homes")).size(), 66U);
+  EXPECT_TRUE(os::exists(folders[0])) << "a configure has used it";
+  EXPECT_TRUE(os::exists(folders[1])) << "a build has run its script";
+  EXPECT_FALSE(os::exists(folders[2]));
+  EXPECT_TRUE(os::exists(at("kept/file")) && os::exists(at("homes/the-users/file")));
 }
 
 TEST(Process, TellsHowItEnded) {
