@@ -79,7 +79,8 @@ int run_internal(const Strings& words) {
     os::end_with_parent();
     answer_cmake(words.at(1), words.at(2), environment, print_progress);
   } else if (action == "driver") {
-    std::cout << driver_answer(environment);
+    std::cout << driver_answer(environment) << std::flush;
+    os::wait_to_be_ended();
   } else if (action == "node") {
     answer_as_node(NodeTask::from_arguments({words.begin() + 1, words.end()}), environment);
   } else if (action == "library") {

@@ -9,19 +9,20 @@ namespace {
 
 // Drivers and preloaded libraries print too.
 constexpr std::string_view driver_marker = "condacuda-driver ";
+constexpr std::string_view driver_end = "\ncondacuda-driver-end\n";
 constexpr std::string_view kernel_marker = "condacuda-kernel ";
 
 }  // namespace
 
 std::string driver_answer(const Variables& environment) {
-  return std::string(driver_marker) + dump_json(ask_driver(environment)) + "\n";
+  return std::string(driver_marker) + dump_json(ask_driver(environment)) + std::string(driver_end);
 }
 
 DriverQuestion::DriverQuestion(const Variables& environment)
     : child_({{os::own_executable(), "internal", "driver"}, environment, os::Timeout::driver}) {}
 
 Machine DriverQuestion::answer() {
-  const os::Outcome outcome = child_.wait();
+  const os::Outcome outcome = child_.wait_for(driver_end);
   const std::string text = before(after(outcome.output, driver_marker), "\n");
   if (outcome.ok() && !text.empty()) return parse_json(text).get<Machine>();
   Machine machine;

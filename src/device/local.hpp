@@ -7,6 +7,8 @@
 namespace condacuda {
 
 /// The driver is slow to start, so the question is put early and the answer collected later.
+/// The child keeps the driver started for as long as this object lives, which more than halves the
+/// time of a kernel's program that runs meanwhile.
 class DriverQuestion {
  public:
   explicit DriverQuestion(const Variables& environment);

@@ -18,7 +18,8 @@ NodeTask NodeTask::from_arguments(const Strings& arguments) {
 
 Machine check_node(const NodeTask& task, Variables environment) {
   environment.emplace("CONDACUDA_TIME_LIMIT", task.time_limit);
-  Machine machine = inspect_this_machine(environment);
+  DriverQuestion driver(environment);
+  Machine machine = driver.answer();
   if (task.kernel.empty()) return machine;
   const std::string answer =
       task.meeting_place + "/" +

@@ -158,11 +158,11 @@ void Child::stop() {
   pid_ = -1;
 }
 
-Outcome Child::wait(const Listener& listener) {
+Outcome Child::wait_until(std::string_view enough, const Listener& listener) {
   // A daemon that the child started may hold the pipe open, so the child's own end decides.
   for (bool ended = has_ended(); read_some(ended ? 0 : 20, listener) || !ended;
        ended = has_ended()) {
-    if (pending_signal != 0) break;
+    if (pending_signal != 0 || (!enough.empty() && contains(outcome_.output, enough))) break;
     if (listener) listener({});
     const bool late =
         limit_seconds_ > 0 && Clock::now() - started_ > std::chrono::seconds(limit_seconds_);

@@ -56,12 +56,15 @@ class Child {
   Child& operator=(const Child&) = delete;
 
   /// With a listener, output goes to it as it comes and is not kept. In silence it gets empty text.
-  Outcome wait(const Listener& listener = {});
+  Outcome wait(const Listener& listener = {}) { return wait_until({}, listener); }
+  /// The same, but it is enough that the output has this text. The child then goes on.
+  Outcome wait_for(std::string_view text) { return wait_until(text, {}); }
 
   /// Counts the time limit from now.
   void set_timeout(Timeout timeout);
 
  private:
+  Outcome wait_until(std::string_view enough, const Listener& listener);
   bool read_some(int milliseconds, const Listener& listener);
   bool has_ended();
   void stop();

@@ -60,6 +60,11 @@ bool output_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
 
 void end_with_parent() { prctl(PR_SET_PDEATHSIG, SIGTERM); }
 
+void wait_to_be_ended() {
+  std::signal(SIGTERM, SIG_DFL);
+  pause();
+}
+
 SharedLibrary::SharedLibrary(const std::string& name) : handle_(dlopen(name.c_str(), RTLD_LAZY)) {
   if (const char* text = loaded() ? nullptr : dlerror()) error_ = text;
 }

@@ -19,6 +19,8 @@ std::string loader();
 bool output_is_terminal();
 /// Asks for SIGTERM when the parent dies, so that a killed configure leaves nothing running.
 void end_with_parent();
+/// Does nothing until SIGTERM ends this process.
+void wait_to_be_ended();
 
 /// A library loaded at run time. It is never unloaded: drivers do not survive that.
 class SharedLibrary {

@@ -25,8 +25,10 @@ class Pipeline {
       GpuListing listing(request_.gpus, request_.where);
       plan_.torch = torch_to_serve(request_.frameworks);
       if (settle_toolkit(listing) && settle_frameworks() && settle_compilers(listing) &&
-          settle_code(listing))
+          settle_code(listing)) {
         settle_linking();
+        run_cached_kernel();
+      }
     } catch (const Stop& stop) {
       note({stop.finding});
     }
@@ -163,6 +165,17 @@ class Pipeline {
       plan_.seal = plan_seal(plan_.scope(), plan_.compilers, request_.where, work_.homes());
     plan_.linking = plan_linking(request_.linking, plan_.toolkit, plan_.components, plan_.compilers,
                                  plan_.seal, work_);
+  }
+
+  void run_cached_kernel() {
+    if (!request_.builds_kernel() || !request_.gpus.launcher.empty() ||
+        !plan_.gpus.can_run_kernel())
+      return;
+    if (const Trial trial = trial_for(request_, plan_, work_); trial.restore()) {
+      plan_.gpus = run_kernel_early(
+          plan_.gpus, trial.files().program(),
+          program_environment(request_.linking, plan_.linking, request_.where.environment));
+    }
   }
 
   bool folder_still_fits() {

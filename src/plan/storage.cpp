@@ -20,7 +20,7 @@ CONDACUDA_JSON_FIELDS(Components, all, mpi_wrapper, run_environment)
 CONDACUDA_JSON_FIELDS(Compiler, path, id, version, string_abi, libstdcxx, libc)
 CONDACUDA_JSON_FIELDS(CudaCompiler, nvcc, architectures, host, parts)
 CONDACUDA_JSON_FIELDS(Compilers, cxx, chose_cxx, cuda, host_reason, intrinsics_cure)
-CONDACUDA_JSON_FIELDS(Gpus, present, targets, reused)
+CONDACUDA_JSON_FIELDS(Gpus, present, targets, reused, early, early_key)
 CONDACUDA_JSON_FIELDS(Architecture, number, suffix, real, ptx)
 CONDACUDA_JSON_FIELDS(DeviceCode, architectures, own_flags, reason, native, native_asked,
                       native_to_remember)

@@ -37,6 +37,13 @@ Gpus launch(Gpus gpus, const GpuQuery& query, const std::string& kernel,
   return {nodes, std::move(gpus.targets), false};
 }
 
+std::string run_key(const std::string& program, const Variables& environment) {
+  std::string text = os::read_if_present(program);
+  for (const char* name : {"LD_LIBRARY_PATH", "LD_PRELOAD", "CUDA_VISIBLE_DEVICES"})
+    text += "\n" + value_of(environment, name);
+  return digest(text);
+}
+
 }  // namespace
 
 Machines Gpus::all() const {
@@ -61,11 +68,19 @@ Gpus GpuListing::finish(const std::string& work_folder) {
   return launch(gpus, query_, "", where_.environment, work_folder);
 }
 
+Gpus run_kernel_early(Gpus gpus, const std::string& program, const Variables& environment) {
+  gpus.early = with_kernel_results(gpus.present.groups.at(0).machine, program, environment);
+  gpus.early_key = run_key(program, environment);
+  return gpus;
+}
+
 Gpus run_kernel(Gpus gpus, const GpuQuery& query, const std::string& program,
                 const Variables& environment, const std::string& work_folder) {
   if (!query.launcher.empty()) return launch(gpus, query, program, environment, work_folder);
   Machine& machine = gpus.present.groups.at(0).machine;
-  machine = with_kernel_results(machine, program, environment);
+  machine = gpus.early_key == run_key(program, environment)
+                ? gpus.early
+                : with_kernel_results(machine, program, environment);
   return gpus;
 }
 

@@ -28,6 +28,9 @@ struct Gpus {
   Machines targets;
   /// An earlier configure of this build folder got the answer from the launcher.
   bool reused = false;
+  /// This machine after an early run of the kernel, and what that run depended on.
+  Machine early;
+  std::string early_key;
 
   bool can_run_kernel() const { return !present.capabilities().empty(); }
   bool validated() const { return present.validated(); }
@@ -48,6 +51,9 @@ class GpuListing {
   std::optional<Machine> answer_;
 };
 
+/// Runs the program while a GpuListing keeps the driver started. Nothing shows until run_kernel
+/// finds that it is still the same program.
+Gpus run_kernel_early(Gpus gpus, const std::string& program, const Variables& environment);
 /// The same GPUs, with what the kernel's program did on each.
 Gpus run_kernel(Gpus gpus, const GpuQuery& query, const std::string& program,
                 const Variables& environment, const std::string& work_folder);

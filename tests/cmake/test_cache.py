@@ -100,7 +100,8 @@ def test_each_kind_of_change_misses(own):
     for name, change in changes.items():
         change()
         assert misses(own, env=env), name
-        assert (own.build / "CondaCUDA/trial/device_query.cu").exists(), name
+        # The trial is built by the compilers alone.
+        assert (own.build / "CondaCUDA/trial/device_query.cu").exists() == (name != "CMake"), name
     assert not misses(own, env=env)
     assert not (own.build / "CondaCUDA/trial/device_query.cu").exists()
 

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from environments import BUILD, SOURCE, E
+from environments import BUILD, SOURCE, E, gxx
 from harness import FIND, PROBE, checked_report
 
 BUILDING = "building the probe"
@@ -106,6 +106,18 @@ def test_ends_of_the_header_libraries_ranges(sh, end):
     sh.run_cmake("--build", sh.build)
     report = sh.run(sh.build / "bin/condacuda", "doctor", "--env", E("12.4"), "--json")
     assert checked_report(report)["ok"]
+
+
+@pytest.mark.sweep
+def test_each_file_compiles_alone_with_a_new_gcc(sh):
+    """The presets join files together, which hides a missing #include."""
+    options = [
+        f"-DCMAKE_CXX_COMPILER={gxx(E('13.2'))}",
+        f"-DCMAKE_PREFIX_PATH={E('newest-headers')}",
+    ]
+    sh.run_cmake("-S", SOURCE, "-B", sh.build, "-DCMAKE_BUILD_TYPE=None", *options)
+    sh.run_cmake("--build", sh.build, "-j2")
+    assert sh.run(sh.build / "bin/condacuda", "--version") == sh.probe("--version")
 
 
 @pytest.mark.parametrize("cmake", ["3.22", "4.4"])

@@ -130,6 +130,18 @@ TEST_F(Answers, HeadStartCallsNvccOnlyForTheTrial) {
   EXPECT_EQ(compiles(), 1U);
 }
 
+TEST_F(Answers, EarlyRunOfTheKernelCountsOnlyForItsOwnConfigure) {
+  configure();
+  answer("resolve");
+  shell["TEST_GPU"] = "wrong=1";
+  EXPECT_EQ(answer("verify").at("CondaCUDA_DEVICE_VALIDATED"), "TRUE") << "it has run by then";
+  EXPECT_EQ(configure().at("CondaCUDA_DEVICE_VALIDATED"), "FALSE");
+  shell.erase("TEST_GPU");
+  answer("resolve");
+  shell.insert({{"TEST_GPU", "wrong=1"}, {"CUDA_VISIBLE_DEVICES", "0"}});
+  EXPECT_EQ(answer("verify").at("CondaCUDA_DEVICE_VALIDATED"), "FALSE") << "other GPUs are meant";
+}
+
 TEST_F(Answers, FailedDetectionProvesNothing) {
   enable_cxx();
   detecting_cmake("exit 1");
