@@ -26,7 +26,8 @@ RECIPES = {
     "cudatoolkit": "cudatoolkit=11.8",
     "wrapper": "nvcc_linux-64=11.8",
     "aarch64": "gxx_linux-aarch64=14 python=3.12 pip",
-    "oldest-headers": "cxxopts=3.1 nlohmann_json=3.10.2",
+    # The oldest cxxopts is Debian 12's.
+    "oldest-headers": "nlohmann_json=3.10.2",
     "newest-headers": "cxxopts<4 nlohmann_json<4",
     "mpich": "mpich",
     "managers": "conan vcpkg zip unzip pkg-config",

@@ -15,6 +15,12 @@ foreach(file IN LISTS files)
 endforeach()
 install(TARGETS condacuda RUNTIME DESTINATION bin)
 install(FILES LICENSE docs/report.schema.json docs/inspect.schema.json DESTINATION share/condacuda)
+if(SKBUILD)
+  install(
+    FILES packaging/python/CondaCUDAConfig.cmake cmake/CondaCUDAConfigVersion.cmake
+    DESTINATION "${SKBUILD_DATA_DIR}/${modules}"
+  )
+endif()
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_STRIP_FILES ON)

@@ -48,23 +48,6 @@ def test_readme_project(sh):
     sh.builds("12.4")
 
 
-def test_readme_commands(sh):
-    sh.toolchain = True
-    sh.project()
-    sh.write("Makefile", "all:\n\t$(CUDA_HOME)/bin/nvcc main.cpp -o made\n")
-    (sh.home / ".conda/envs").mkdir(parents=True)
-    (sh.home / ".conda/envs/cuda12").symlink_to(E("12.4"))
-    sh.set(PATH=f"{E('cmake-4.4')}/bin:{sh.env['PATH']}")
-    sh.run(
-        "sh",
-        "-ec",
-        next(block for block in re.findall("```sh\n(.*?)```", README, re.S) if "cuda12" in block),
-        cwd=sh.source,
-    )
-    sh.builds("12.4", sh.source / "made")
-    assert (sh.source / "build/CondaCUDA/report.json").exists()
-
-
 def test_readme_diagnosis(sh):
     env = clone("12.1", sh.home / "envs/cuda12")
     conda("install", env, "--no-deps", "cuda-cudart-static_linux-64=12.4")

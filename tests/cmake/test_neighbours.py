@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from environments import E, target
+from guides import as_reader, follow
 from harness import TOOLCHAIN
 
 DEPENDENCY = """cmake_minimum_required(VERSION 3.22)
@@ -26,7 +27,8 @@ def with_dependency(sh, library):
     )
     sh.write("kernels/CMakeLists.txt", DEPENDENCY)
     shutil.copy(sh.source / "kernel.cu", sh.source / "kernels")
-    sh.set(PATH=f"{sh.tool('cmake').parent}:{sh.env['PATH']}:{E('managers')}/bin")
+    as_reader(sh)
+    sh.set(PATH=f"{sh.env['PATH']}:{E('managers')}/bin")
 
 
 @pytest.mark.sweep
@@ -53,20 +55,10 @@ class Kernels(ConanFile):
     sh.run("conan", "profile", "detect")
     sh.run("conan", "export", sh.source / "kernels")
     sh.probe("presets", "--env", E("12.4"), cwd=sh.source)
-    sh.probe(
-        "run",
-        "--env",
-        E("12.4"),
-        "conan",
-        "install",
-        ".",
-        "--build=missing",
-        "--no-remote",
-        cwd=sh.source,
-    )
-    sh.probe("presets", "--env", E("12.4"), "--inherits", "conan-release", cwd=sh.source)
-    sh.run("conan", "install", ".", "--no-remote", cwd=sh.source)
-    sh.run_cmake("--preset", "cuda-12.4-conan-release", cwd=sh.source)
+    sh.run("conan", "remote", "remove", "*")
+    follow(sh, "docs/recipes.md", "conan install")
+    # Conan must still be willing to write its presets.
+    sh.run("conan", "install", ".", cwd=sh.source)
     sh.build = sh.source / "build/cuda-12.4-conan-release"
     sh.builds("12.4")
 
@@ -98,11 +90,11 @@ vcpkg_fixup_cmake_targets()
         VCPKG_DISABLE_METRICS=1,
         VCPKG_BINARY_SOURCES="clear",
         VCPKG_OVERLAY_PORTS=sh.source / "kernels",
-        CMAKE_TOOLCHAIN_FILE=root / "scripts/buildsystems/vcpkg.cmake",
     )
     sh.cmake = E("cmake-3.25") / "bin/cmake"
     sh.set(PATH=f"{sh.cmake.parent}:{sh.env['PATH']}")
-    sh.probe("run", "--env", E("12.4"), "cmake", "-S", sh.source, "-B", sh.build)
+    follow(sh, "docs/recipes.md", "VCPKG_ROOT")
+    sh.build = sh.source / "build"
     sh.builds("12.4")
 
 
@@ -134,8 +126,9 @@ __global__ void fill(int* p) { p[threadIdx.x] = atomicAdd(p, 1); }
 void launch(int* p) { fill<<<1, 1>>>(p); }
 """,
     )
+    sh.build = sh.source / "build"
     sh.configure("-G", generator, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", ENV=E("12.4"))
-    (sh.source / ".clangd").symlink_to(sh.build / "CondaCUDA/clangd.yaml")
+    follow(sh, "docs/recipes.md", "clangd.yaml")
     output = sh.run(program, f"--check={source}", "--check-lines=1", status=None)
     assert "All checks completed, 0 errors" in output, re.findall(r"^E\[.*", output, re.M)
 
@@ -144,14 +137,19 @@ void launch(int* p) { fill<<<1, 1>>>(p); }
 def test_ccache_hits_across_build_folders(way):
     way.hurry()
     ccache = E("tools") / "bin/ccache"
+    as_reader(way)
+    way.project()
     way.set(
         CCACHE_SLOPPINESS="include_file_ctime,include_file_mtime",
-        CMAKE_CXX_COMPILER_LAUNCHER=ccache,
-        CMAKE_CUDA_COMPILER_LAUNCHER=ccache,
+        CONDACUDA_ENV="cuda12",
+        CMAKE_TOOLCHAIN_FILE=TOOLCHAIN if way.toolchain else None,
+        PATH=f"{way.env['PATH']}:{ccache.parent}",
     )
-    for name in ["one", "two"]:
-        way.build = way.tmp / name
-        way.configure(ENV=E("12.4"))
+    follow(way, "docs/recipes.md", "LAUNCHER=ccache")
+    way.set(CMAKE_CXX_COMPILER_LAUNCHER=ccache, CMAKE_CUDA_COMPILER_LAUNCHER=ccache)
+    for folder in [way.source / "build", way.build]:
+        way.build = folder
+        way.configure()
         way.run(ccache, "--zero-stats")
         way.builds("12.4")
     hits = re.findall(
