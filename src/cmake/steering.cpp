@@ -208,6 +208,9 @@ void steer_torch(const Plan& plan, Script& script) {
   script.set("_CondaCUDA_torch_PYTHON", os::find_in({torch.folder + "/lib"}, "libtorch_python.so"));
   script.set("Torch_DIR", os::parent(os::find_in({torch.folder, os::parent(torch.library_dir)},
                                                  "share/cmake/Torch/TorchConfig.cmake")));
+  // The modules of older releases link this, which CUDA 12.9 dropped. Only torch's own libraries
+  // call it.
+  script.set("_CondaCUDA_EMPTY_TARGETS", "CUDA::nvToolsExt");
   // Torch's modules take the architectures from nowhere else.
   if (!plan.code.architectures.empty())
     script.set_environment("TORCH_CUDA_ARCH_LIST", torch_list(plan.code.architectures));

@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 
 #include <cstdlib>
+#include <iterator>
 #include <stdexcept>
 
 #include "host/elf.hpp"
@@ -32,6 +33,25 @@ void describe_elf(const ElfFile& elf, Binary& binary) {
     binary.run_path.push_back(before(rest, ":"));
   for (const auto& [number, version] : elf.versions())
     note_version(version.library.empty() ? binary.provides : binary.needs, version.name);
+}
+
+bool is_own_cxx_name(const std::string& name) {
+  const std::string head = " " + before(before(name, "("), "<");
+  return (contains(name, "(") || contains(name, "::") || contains(name, "[abi:")) &&
+         !contains(head, " std::") && !contains(head, " __");
+}
+
+std::string abi_in(const Strings& names) {
+  const auto mentions = [&](const Strings& marks) {
+    return any_in(names, [&](const std::string& name) {
+      return any_in(marks, [&](const std::string& mark) { return contains(name, mark); });
+    });
+  };
+  if (mentions({"std::__1::"})) return "libc++";
+  const bool is_new = mentions({"std::__cxx11::", "[abi:cxx11]"});
+  const bool is_old = mentions({"std::string", "std::basic_string<", "std::list<"});
+  if (is_new == is_old) return "unknown";
+  return is_new ? "new" : "old";
 }
 
 }  // namespace
@@ -79,23 +99,17 @@ Symbols read_symbols(const std::string& path) {
 }
 
 std::string string_abi(const Symbols& symbols, bool is_program) {
+  Strings names;
+  std::copy_if(symbols.strong.begin(), symbols.strong.end(), std::back_inserter(names),
+               is_own_cxx_name);
   // Behind a C interface, a library may use any std::string it likes.
-  const bool has_cxx_interface = any_in(symbols.strong, [](const std::string& name) {
-    return (contains(name, "(") || contains(name, "::") || contains(name, "[abi:")) &&
-           !starts_with(name, "std::") && !starts_with(name, "__");
-  });
-  if (!has_cxx_interface && !is_program) return "unknown";
-  const auto mentions = [&](const Strings& marks) {
-    const auto marked = [&](const std::string& name) {
-      return any_in(marks, [&](const std::string& mark) { return contains(name, mark); });
-    };
-    return any_in(symbols.undefined, marked) || any_in(symbols.defined, marked);
-  };
-  if (mentions({"std::__1::"})) return "libc++";
-  const bool is_new = mentions({"std::__cxx11::", "[abi:cxx11]"});
-  const bool is_old = mentions({"std::string", "std::basic_string<", "std::list<"});
-  if (is_new == is_old) return "unknown";
-  return is_new ? "new" : "old";
+  if (names.empty() && !is_program) return "unknown";
+  // Red Hat's compilers link in parts of libstdc++ that are for both ABIs, so the interface comes
+  // first.
+  if (std::string abi = abi_in(names); abi != "unknown") return abi;
+  for (const auto* part : {&symbols.undefined, &symbols.defined})
+    names.insert(names.end(), part->begin(), part->end());
+  return abi_in(names);
 }
 
 Strings unmet_versions(const SymbolVersions& needs, const SymbolVersions& provides) {

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "host/elf.hpp"
+#include "host/binary.hpp"
 #include "report/finding.hpp"
 
 namespace condacuda {
@@ -27,14 +27,9 @@ int newest_in_table(const std::string& source, const std::string& table, const V
 }
 
 std::string abi_of(const std::string& library) {
-  const auto symbols = ElfFile(os::Bytes(library)).symbols();
-  return any_in(symbols,
-                [](const ElfSymbol& symbol) {
-                  return symbol.defined &&
-                         (contains(symbol.name, "7__cxx11") || contains(symbol.name, "B5cxx11"));
-                })
-             ? "new"
-             : "old";
+  const Symbols symbols = read_symbols(library);
+  if (!symbols.unreadable.empty()) throw std::runtime_error("libc10.so: " + symbols.unreadable);
+  return string_abi(symbols) == "old" ? "old" : "new";
 }
 
 Strings wheels_for(const std::string& site, const Version& cuda) {

@@ -59,15 +59,18 @@ def test_example(sh, version, folder):
     ("version", "release"), [("2.5", "12.4"), ("2.5", "12.9"), ("2.11", "13.0")]
 )
 @pytest.mark.sweep
-def test_projects_own_find_package(way, version, release):
+def test_projects_own_find_package(both_ways, version, release):
+    way = both_ways
     with_torch(way, version)
     way.source = way.tmp / "project"
     way.project(
         "find_package(CondaCUDA REQUIRED COMPONENTS torch)",
         "find_package(Torch REQUIRED)\ntarget_link_libraries(app PRIVATE ${TORCH_LIBRARIES})",
     )
-    way.configure(ENV=E(release), COMPONENTS="torch")
-
+    # Torch's own modules draw a warning for developers.
+    way.configure("-Wno-dev", ENV=E(release), COMPONENTS="torch")
+    abi = {"2.5": "old", "2.11": "new"}[version]
+    assert f", {abi} ABI" in way.probe("doctor", "--env", E(release))
     assert way.witness()["nvcc"] == release
 
 

@@ -7,6 +7,14 @@
 
 namespace condacuda {
 
+TEST(StringAbi, IsTheInterfacesWhenPartsOfLibstdcxxAreLinkedIn) {
+  const std::set<std::string> defined{
+      "c10::warn(std::string const&)", "vtable for std::__cxx11::basic_stringbuf<char>",
+      "transaction clone for std::logic_error::logic_error(std::__cxx11::basic_string<char>)"};
+  EXPECT_EQ(string_abi({defined, defined, {"std::__cxx11::basic_string<char>::_M_create()"}}),
+            "old");
+}
+
 TEST(HostGate, ComesFromTheHeader) {
   const HostGate gate = HostGate::parse(
       "#if (__clang_major__ >= 99)\n#error -- unsupported HOS clang version!\n#endif\n#if __GNUC__ "
