@@ -170,6 +170,21 @@ Component locate_sanitizer(const Toolkit& toolkit, const ComponentKind& kind) {
   return component;
 }
 
+bool needs_rdma(const ComponentKind& kind) { return starts_with(kind.name, "cuFile_rdma"); }
+
+/// Conda keeps rdma-core outside the toolkit's folders, where the linker would not look.
+Component with_rdma(Component component, const Toolkit& toolkit) {
+  const Strings system{"/usr/lib/" + toolkit.target.triplet(), "/usr/lib64"};
+  for (const std::string name : {"libmlx5.so.1", "librdmacm.so.1", "libibverbs.so.1"}) {
+    const std::string own = os::find_in(toolkit.prefixes, "lib/" + name);
+    const std::string library = own.empty() ? os::find_in(system, name) : own;
+    component.found = component.found && !library.empty();
+    add_unique(component.libraries, library);
+    if (!own.empty()) add_unique(component.run_path, os::parent(own));
+  }
+  return component;
+}
+
 /// Two libraries got packages of their own only lately.
 std::string own_package(const ComponentKind& kind, const Version& release) {
   const auto is_before = [&](const Version& first) { return release.known() && release < first; };
@@ -214,6 +229,7 @@ Strings packages_for(const ComponentKind& kind, const Version& release) {
     if (ends_with(package, "-static") && !part->header.empty())
       add_unique(packages, replace_all(package, "-static", "-dev"));
   }
+  if (needs_rdma(kind)) packages.emplace_back("rdma-core");
   return packages;
 }
 
@@ -275,6 +291,8 @@ Component locate_component(const Toolkit& toolkit, const ComponentKind& kind,
       if (const ComponentKind* helper = kind_named(name))
         add_unique(component.libraries, locate_library(toolkit, *helper));
     }
+    if (component.found && needs_rdma(kind) && toolkit.is_conda())
+      component = with_rdma(component, toolkit);
   }
   component.name = kind.name;
   return component;

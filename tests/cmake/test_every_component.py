@@ -28,26 +28,28 @@ def every_name(sh):
 @pytest.mark.sweep
 def test_each_fix_cures(sh, release):
     """`doctor` compiles each one's header and links its library. A package that the channel lacks skips."""
-    not_on_offer, cured = [], {}
+    env = clone(release, sh.tmp / "env")
+    fixes = {}
     for name in every_name(sh):
-        base = sh.json(
-            "doctor", "--env", clone(release, sh.tmp / "env"), "--with", name, status=None
-        )
-        fix = next((f for f in base["findings"] if f["severity"] == "error"), None)
-        shutil.rmtree(sh.tmp / "env")
-        if fix and "command" not in fix["fix"]:
-            assert "it is in the releases" in fix["message"], fix
-        elif fix:
-            cured.setdefault(shlex.join(fix["fix"]["command"]), []).append(name)
-    assert cured
-    for command, names in cured.items():
-        env = clone(release, sh.tmp / "env")
-        if "installed" in sh.run(
+        report = sh.json("doctor", "--env", env, "--with", name, status=None)
+        fault = next((f for f in report["findings"] if f["severity"] == "error"), None)
+        if fault and "command" not in fault["fix"]:
+            assert "it is in the releases" in fault["message"], fault
+        elif fault:
+            fixes.setdefault(shlex.join(fault["fix"]["command"]), []).append(name)
+    assert fixes
+    not_on_offer, not_cured = [], {}
+    for command, names in fixes.items():
+        shutil.rmtree(env)
+        clone(release, env)
+        if "installed" not in sh.run(
             "sh", "-c", f"{command} >/dev/null 2>&1 && echo installed", status=None
         ):
-            sh.probe("doctor", "--env", env, "--with", ",".join(names))
-        else:
             not_on_offer += names
-        shutil.rmtree(env)
+            continue
+        output = sh.probe("doctor", "--env", env, "--with", ",".join(names), status=None)
+        if "No error found" not in output:
+            not_cured[command] = output
+    assert not not_cured, "\n".join(not_cured.values())
     if not_on_offer:
         pytest.skip(f"the others passed, but these could not be installed: {not_on_offer}")

@@ -29,6 +29,11 @@ class Choice : public WithFiles {
   ToolkitQuery query;
 };
 
+TEST(Components, RdmaBringsItsSystemLibraries) {
+  EXPECT_EQ(packages_for(component_kind("cuFile_rdma"), {{12, 1}}),
+            (Strings{"libcufile-dev", "rdma-core"}));
+}
+
 TEST_F(Choice, FollowsTheOrder) {
   EXPECT_EQ(chosen(), "cuda-13.0");
   where.environment["CUDA_PATH"] = "/nowhere:" + at("home/.conda/envs/new/targets/x86_64-linux");
