@@ -124,6 +124,8 @@ class Pipeline {
     plan_.compilers.cxx = given.cxx;
     plan_.compilers.cuda.host = given.host;
     const auto start_ahead = [&](const Compilers& compilers) {
+      // A launcher may mean a queue, which is not worth joining for compilers that may not work.
+      if (!request_.gpus.launcher.empty()) return;
       make_head_start(
           request_.cmake.detection, compilers.cuda,
           [&] { return foresee_trial(compilers, listing); }, work_);
@@ -136,8 +138,6 @@ class Pipeline {
 
   /// The trial that the later steps will come to, if these compilers prove to work.
   std::optional<Trial> foresee_trial(const Compilers& compilers, GpuListing& listing) const {
-    // A launcher may mean a queue, which is not worth joining for compilers that may not work.
-    if (!request_.gpus.launcher.empty()) return std::nullopt;
     Pipeline draft(request_, work_, plan_);
     draft.plan_.compilers = compilers;
     if (!draft.settle_code(listing)) return std::nullopt;
